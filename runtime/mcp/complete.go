@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
-	"github.com/mcpgen/mcpgen/runtime/internal/uritmpl"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )

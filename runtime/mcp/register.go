@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/mcpgen/mcpgen/runtime/internal/uritmpl"
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/mcpgen/mcpgen/runtime/internal/uritmpl"
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 )
 
 func (a *Agent) chooseByKeyword(_ context.Context, question string, c *catalog) (choices []choice, _ error) {

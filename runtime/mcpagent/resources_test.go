@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/mcpgen/mcpgen/internal/modeltest"
-	"github.com/mcpgen/mcpgen/runtime/internal/uritmpl"
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mcpgen/mcpgen/runtime/internal/uritmpl"
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 )
 
 // A Listener collects the changes that one client wants to hear of. Repeats of
