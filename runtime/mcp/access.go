@@ -57,7 +57,7 @@ func (in *instance) hides(a *access) bool {
 		len(in.opts.Toolsets) > 0 && a.toolset != "" && !slices.Contains(in.opts.Toolsets, a.toolset)
 }
 
-func (in *instance) scoped() string {
+func (in *instance) Scoped() string {
 	for a := range in.features() {
 		if len(a.scopes) > 0 && !in.hides(a) {
 			return a.name

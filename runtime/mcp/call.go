@@ -9,7 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-func (in *instance) headerParams(name []byte) []wire.HeaderParam {
+func (in *instance) HeaderParams(name []byte) []wire.HeaderParam {
 	if t := in.tools.getBytes(name); t != nil && !in.hides(&t.access) {
 		return t.headers
 	}

@@ -8,6 +8,10 @@ type Error struct {
 	Code    int         `json:"code"`
 	Message string      `json:"message"`
 	Data    mcpjson.Raw `json:"data,omitempty"`
+	// Received marks an error that another server or client answered with. Its
+	// code is about that exchange, so a handler that returns it fails as with
+	// an ordinary error. To pass it on as it is, return a copy without the mark.
+	Received bool `json:"-"`
 }
 
 // Error returns the message.

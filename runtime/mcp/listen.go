@@ -77,7 +77,7 @@ func (r *run) subscribe(ctx context.Context, req *Request) (Result, error) {
 }
 
 // watch implements core.Server.Watch.
-func (in *instance) watch(ctx context.Context, from core.Origin, stream string) (func(send func([]byte) error), error) {
+func (in *instance) Watch(ctx context.Context, from core.Origin, stream string) (func(send func([]byte) error), error) {
 	l := in.core.Hub.Listen(from.Session.ID, stream, []string{wire.ToolsChanged, wire.PromptsChanged, wire.ResourcesChanged})
 	// Reading the session after listening leaves no moment to miss a subscription.
 	if err := from.Session.Refresh(ctx); err != nil {

@@ -100,7 +100,7 @@ func (r *run) notify(method string, params func(*wire.Builder)) {
 		return
 	}
 	if message, err := wire.Notification(method, params); err != nil {
-		r.server.log("cannot send " + method + ": " + err.Error())
+		r.server.Log("cannot send " + method + ": " + err.Error())
 	} else {
 		_ = r.call.Peer.Send(message) // the handler goes on without a listener
 	}

@@ -71,10 +71,18 @@ func (r *run) end() {
 }
 
 // answer is where every request enters.
-func (in *instance) answer(c *core.Call) {
+func (in *instance) Answer(c *core.Call) {
 	r := &run{Context: c.Ctx, server: in, from: c.Origin, call: c}
 	r.req = Request{Method: c.Msg.Method, Arguments: c.Msg.Arguments, run: r, codec: c}
+	returned := false
+	defer func() {
+		if !returned {
+			c.Refuse(errPanic.Code, errPanic.Message, nil)
+			r.end()
+		}
+	}()
 	result, err := r.serve()
+	returned = true
 	if err == nil {
 		c.Out.Envelope(c.Msg.ID)
 		err = r.writeResult(&c.Out, "result", result)
@@ -103,6 +111,9 @@ func (r *run) serve() (result Result, err error) {
 	} else {
 		r.req.Name = wire.Text(r.call.Msg.Subject())
 	}
+	if r.call.Mismatch != "" {
+		return nil, &Error{Code: CodeHeaderMismatch, Message: r.call.Mismatch}
+	}
 	if handler := r.server.handler.Load(); handler != nil {
 		return (*handler)(r, &r.req)
 	}
@@ -114,7 +125,7 @@ var errPanic = internalError("internal error")
 // rescue turns a panic into an error that tells the client nothing.
 func (r *run) rescue(err *error) {
 	if value := recover(); value != nil {
-		r.server.log(fmt.Sprintf("panic in %s %s: %v\n%s", wire.Quote(r.req.Method), wire.Quote(r.req.Name), value, debug.Stack()))
+		r.server.Log(fmt.Sprintf("panic in %s %s: %v\n%s", wire.Quote(r.req.Method), wire.Quote(r.req.Name), value, debug.Stack()))
 		*err = errPanic
 	}
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -42,10 +43,6 @@ type instance struct {
 	logMu    sync.Mutex
 }
 
-func init() {
-	core.Open = func(server any) (*core.Server, error) { return server.(*Server).start() }
-}
-
 func (s *Server) start() (*core.Server, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -64,10 +61,9 @@ func (s *Server) start() (*core.Server, error) {
 		MaxMessageBytes: opts.MaxMessageBytes, MaxDepth: opts.MaxDepth, MaxCalls: opts.MaxCalls,
 		DrainTimeout: opts.DrainTimeout, ShutdownTimeout: opts.ShutdownTimeout,
 		Store: opts.Backend, Hub: hub.New(opts.Backend), Key: (*seal.Key)(opts.StateKey),
-		Log: in.log, Answer: in.answer, Watch: in.watch, HeaderParams: in.headerParams, Scoped: in.scoped,
+		Protocol: in,
 	}
 	in.tasks = &task.Manager{Store: opts.Backend, Hub: in.core.Hub, TTL: opts.TaskTTL, Lease: opts.TaskLease, Limit: opts.MaxTasks}
-	in.core.DrainTasks = in.tasks.Drain
 
 	var b wire.Builder
 	b.Object(wire.MetaServerInfo)
@@ -80,7 +76,11 @@ func (s *Server) start() (*core.Server, error) {
 	return in.core, nil
 }
 
-func (in *instance) log(message string) {
+// DrainTasks implements core.Protocol.
+func (in *instance) DrainTasks(ctx context.Context) { in.tasks.Drain(ctx) }
+
+// Log implements core.Protocol.
+func (in *instance) Log(message string) {
 	in.logMu.Lock()
 	defer in.logMu.Unlock()
 	_, _ = io.WriteString(in.opts.ErrorLog, in.opts.Name+": "+message+"\n") // there is nowhere else to report to

@@ -54,10 +54,11 @@ func New(s *mcp.Server, opts *Options) (*Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	server, err := core.Open(s)
+	endpoint, err := s.Start()
 	if err != nil {
 		return nil, err
 	}
+	server := (*core.Endpoint)(endpoint).Server()
 	if name := server.Scoped(); name != "" && o.Auth == nil {
 		return nil, fmt.Errorf("%q needs scopes, which nothing would check: set mcphttp.Options.Auth (see package mcpauth)", name)
 	}

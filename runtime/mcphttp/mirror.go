@@ -18,10 +18,14 @@ func (x *exchange) checkMirrors() string {
 		return x.mismatch(wire.HeaderMethod, m.Method)
 	}
 	if subject := m.Subject(); subject.Kind() == mcpjson.String {
-		if problem := x.checkMirror(wire.HeaderName, subject); problem != "" {
-			return problem
-		}
+		return x.checkMirror(wire.HeaderName, subject)
 	}
+	return ""
+}
+
+// checkMirroredArguments is checkMirrors for the headers that a tool declares.
+func (x *exchange) checkMirroredArguments() string {
+	m := &x.Msg
 	if m.Method != wire.CallTool {
 		return ""
 	}

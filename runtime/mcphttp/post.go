@@ -28,6 +28,7 @@ func (x *exchange) post() {
 			x.fail(http.StatusBadRequest, wire.CodeHeaderMismatch, problem)
 			return
 		}
+		x.Mismatch = x.checkMirroredArguments()
 		x.process(x.r.Context())
 		x.respond()
 	case m.Method == wire.Initialize && m.IsRequest() && !m.Stateless():
@@ -151,7 +152,7 @@ func (x *exchange) status() int {
 	switch x.Code {
 	case wire.CodeMethodNotFound:
 		return http.StatusNotFound
-	case wire.CodeMissingCapability, wire.CodeUnsupportedVersion:
+	case wire.CodeMissingCapability, wire.CodeUnsupportedVersion, wire.CodeHeaderMismatch:
 		return http.StatusBadRequest
 	}
 	return http.StatusOK

@@ -3,7 +3,6 @@ package mcphttp
 import (
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -96,7 +95,7 @@ func Main(s *mcp.Server, opts *Options, setup ...func() error) {
 	if opts == nil {
 		opts = new(Options)
 	}
-	address := flag.String("http", "", "serve HTTP at this `addr`, such as :8080 (loopback) or 0.0.0.0:8080, instead")
+	address := process.Flags.String("http", "", "serve HTTP at this `addr`, such as :8080 (loopback) or 0.0.0.0:8080, instead")
 	process.ListFlag(&opts.AllowedHosts, "allowed-hosts", "accept requests for the host names in this comma-separated `list`, as behind a proxy")
 	process.ListFlag(&opts.AllowedOrigins, "allowed-origins", "accept web pages from the origins in this comma-separated `list`, with CORS")
 	process.Program{

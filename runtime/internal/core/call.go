@@ -68,6 +68,10 @@ type Call struct {
 	Msg   wire.Message
 	Fault *wire.Fault
 	Ctx   *Context
+	// Mismatch says how the headers disagree with a tool's arguments. The server
+	// refuses such a call, and gives this reason only if the sender may know of
+	// the tool.
+	Mismatch string
 
 	Decoder mcpjson.Decoder
 	Encoder mcpjson.Encoder
@@ -109,7 +113,7 @@ func (c *Call) Reset() {
 	}
 	c.In, c.Out = c.In[:0], wire.Builder{B: c.Out.B[:0]}
 	c.Origin, c.Msg, c.Fault, c.Ctx = Origin{}, wire.Message{}, nil, nil
-	c.Code, c.MissingScopes, c.Unavailable = 0, nil, nil
+	c.Code, c.MissingScopes, c.Unavailable, c.Mismatch = 0, nil, nil, ""
 }
 
 func oversized(b []byte) bool { return cap(b) > 64<<10 && len(b) < cap(b)/4 }

@@ -5,7 +5,6 @@ package core
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"strconv"
 	"sync/atomic"
@@ -18,12 +17,11 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// Open starts an *mcp.Server and returns its core. Package mcp sets it, which
-// lets mcphttp in without making any of this public.
-var Open func(server any) (*Server, error)
-
-// A Server is an mcp.Server as its transports see it.
+// A Server is a started mcp.Server as its transports see it: its limits, its
+// shared state, and the protocol that answers requests.
 type Server struct {
+	Protocol
+
 	MaxMessageBytes, MaxDepth, MaxCalls int
 	DrainTimeout                        time.Duration
 	ShutdownTimeout                     time.Duration // zero for the transport's default
@@ -31,19 +29,6 @@ type Server struct {
 	Store store.Store
 	Hub   *hub.Hub
 	Key   *seal.Key
-	Log   func(message string)
-
-	// Answer serves a request, leaving the response in the call's Out.
-	Answer func(*Call)
-	// Watch subscribes a session to changes. relay must then be called: it sends
-	// them until ctx ends, sending fails, or a later stream takes over.
-	Watch func(ctx context.Context, from Origin, stream string) (relay func(send func([]byte) error), err error)
-	// HeaderParams returns the mirrored arguments of a tool.
-	HeaderParams func(tool []byte) []wire.HeaderParam
-	// Scoped returns the name of a feature that has scopes, or "".
-	Scoped func() string
-	// DrainTasks waits for running tasks, and fails those left when ctx ends.
-	DrainTasks func(ctx context.Context)
 
 	lastLogged atomic.Int64
 }
