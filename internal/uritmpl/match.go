@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -52,8 +51,7 @@ func (t *Template) Match(uri string) mcpjson.Raw {
 		return nil
 	}
 
-	var b wire.Builder
-	b.Object("")
+	object := []byte{'{'}
 	for i, at := 0, 0; i < len(t.steps); i++ {
 		s := &t.steps[i]
 		var capture string
@@ -63,11 +61,10 @@ func (t *Template) Match(uri string) mcpjson.Raw {
 			return nil
 		}
 		for j, v := range s.vars {
-			v.write(&b, values[j])
+			object = v.appendMember(object, values[j])
 		}
 	}
-	b.End()
-	return b.B
+	return append(object, '}')
 }
 
 func holds(set string, c byte) bool { return strings.IndexByte(set, c) >= 0 }
@@ -139,17 +136,25 @@ func (s *step) split(capture string) ([][]string, bool) {
 	return values, true
 }
 
-func (v variable) write(b *wire.Builder, values []string) {
+// appendMember adds the variable to a JSON object that is still open.
+func (v variable) appendMember(object []byte, values []string) []byte {
 	if values == nil {
-		return
+		return object
 	}
-	for i := range values {
-		values[i] = unescape(values[i], func(byte) bool { return true })
+	if len(object) > 1 {
+		object = append(object, ',')
 	}
-	b.Name(v.name)
-	if v.list {
-		b.Strings("", values)
-	} else {
-		b.String("", values[0])
+	object = append(mcpjson.AppendString(object, v.name), ':')
+	decoded := func(value string) string { return unescape(value, func(byte) bool { return true }) }
+	if !v.list {
+		return mcpjson.AppendString(object, decoded(values[0]))
 	}
+	object = append(object, '[')
+	for i, value := range values {
+		if i > 0 {
+			object = append(object, ',')
+		}
+		object = mcpjson.AppendString(object, decoded(value))
+	}
+	return append(object, ']')
 }
