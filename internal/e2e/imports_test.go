@@ -33,7 +33,7 @@ func TestPackagesReachOnlyWhatTheyMay(t *testing.T) {
 	forbidden := map[string][]string{
 		"./runtime":             {"./gen", "./cmd"},
 		"./runtime/mcp":         {"github.com", "golang.org", "net", "os/exec", "encoding/json"},
-		"./runtime/mcpjson":     {".", "github.com", "golang.org", "net", "encoding/json"},
+		"./runtime/mcpjson":     {"./runtime", "github.com", "golang.org", "net", "encoding/json"},
 		"./runtime/mcphttp":     {"github.com", "golang.org", "os/exec"},
 		"./runtime/mcpclient":   optional,
 		"./examples/calculator": {"net", "encoding/json"},
@@ -53,6 +53,27 @@ func TestPackagesReachOnlyWhatTheyMay(t *testing.T) {
 			}
 			if !seen {
 				t.Errorf("there is no %s", tree)
+			}
+		}
+	}
+}
+
+func TestDecoderImportsOnlyLeavesOfTheSharedRules(t *testing.T) {
+	all := packages(t, "linux", "Imports")
+	standard := func(pkg string) bool {
+		root, _, _ := strings.Cut(pkg, "/")
+		return !strings.Contains(root, ".")
+	}
+	for _, pkg := range all["./runtime/mcpjson"] {
+		if standard(pkg) {
+			continue
+		}
+		if !within(pkg, "./internal") {
+			t.Errorf("mcpjson imports %s", pkg)
+		}
+		for _, dep := range all[pkg] {
+			if !standard(dep) {
+				t.Errorf("mcpjson imports %s, which imports %s", pkg, dep)
 			}
 		}
 	}

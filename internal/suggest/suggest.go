@@ -9,15 +9,50 @@ func Nearest(name string, candidates []string) string {
 	typed := []rune(strings.ToLower(name))
 	best, limit := "", 1+max(len(typed)-2, 0)/4
 	for _, candidate := range candidates {
-		known := []rune(strings.ToLower(candidate))
-		if max(len(typed)-len(known), len(known)-len(typed)) > limit {
-			continue
-		}
-		if d := distance(typed, known); d <= limit && d < max(len(typed), len(known)) {
+		if d, ok := within(limit, typed, []rune(strings.ToLower(candidate))); ok {
 			best, limit = candidate, d-1
 		}
 	}
 	return best
+}
+
+// NearestKey is Nearest for a JSON key that a model wrote, and returns an index
+// into names, or -1. Models mix up snake_case and camelCase, so word separators
+// count for nothing either. It allows at most three edits, and gives up on a
+// long key, so that its cost does not depend on the sender.
+func NearestKey(key string, names []string) int {
+	const longest = 256
+	if len(key) > longest {
+		return -1
+	}
+	typed := letters(key)
+	best, limit := -1, min(max(len(typed)/3, 1), 3)
+	for i, name := range names {
+		if d, ok := within(limit, typed, letters(name)); ok {
+			best, limit = i, d-1
+		}
+	}
+	return best
+}
+
+// letters returns name in lower case, without word separators.
+func letters(name string) (list []rune) {
+	for _, r := range strings.ToLower(name) {
+		if r != '_' && r != '-' && r != ' ' {
+			list = append(list, r)
+		}
+	}
+	return list
+}
+
+// within returns the distance from a to b, if it is at most limit. To replace
+// every letter is no likeness, however few they are.
+func within(limit int, a, b []rune) (d int, ok bool) {
+	if max(len(a)-len(b), len(b)-len(a)) > limit {
+		return 0, false
+	}
+	d = distance(a, b)
+	return d, d <= limit && d < max(len(a), len(b))
 }
 
 // distance counts the insertions, deletions, replacements and swaps of

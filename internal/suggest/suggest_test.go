@@ -13,3 +13,12 @@ func TestNearestFindsOnlyCloseNames(t *testing.T) {
 		}
 	}
 }
+
+func TestNearestKeyIgnoresCaseAndSeparators(t *testing.T) {
+	known := []string{"page_size", "query", "a"}
+	for typed, want := range map[string]int{"pageSize": 0, "PAGE-SIZES": 0, "qeury": 1, "A": 2, "b": -1, "filter": -1, "": -1} {
+		if got := NearestKey(typed, known); got != want {
+			t.Errorf("NearestKey(%q) = %d, want %d", typed, got, want)
+		}
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/mcpgen/mcpgen/internal/formats"
 )
 
 // Minimum requires the last number to be at least bound. Like every bound, it
@@ -98,6 +100,22 @@ func (d *Decoder) Pattern(expr string) {
 	}
 	if !re.(*regexp.Regexp).MatchString(d.last.text) {
 		d.failCheck("must match the pattern " + expr)
+	}
+}
+
+// Format requires the last string to have a JSON Schema format: date, date-time,
+// duration (ISO 8601), email, hostname, ipv4, ipv6, regex, time, uri,
+// uri-reference or uuid. It panics on any other name.
+func (d *Decoder) Format(name string) {
+	if d.last.kind != String {
+		return
+	}
+	format := formats.Find(name)
+	if format == nil {
+		panic("mcpjson: unknown format " + name)
+	}
+	if want, ok := format.Check(d.last.text); !ok {
+		d.failCheck("must be " + want)
 	}
 }
 

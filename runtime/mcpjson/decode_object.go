@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/suggest"
 )
 
 // A Field describes one property of an object.
@@ -120,7 +122,7 @@ func (d *Decoder) find(f *frame, name string) int {
 	if len(d.frames) == 1 {
 		problem = "unknown argument"
 	}
-	switch i := nearest(name, names); {
+	switch i := suggest.NearestKey(name, names); {
 	case i >= 0:
 		problem += "; did you mean " + strconv.Quote(names[i]) + "?"
 		if d.marks[f.marks+i] == unseen {

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"time"
+
+	"github.com/mcpgen/mcpgen/internal/formats"
 )
 
 // Base64 reads a base64 string.
@@ -36,10 +38,10 @@ func (d *Decoder) exactText(want string) (start int, text string, ok bool) {
 }
 
 // Time reads an RFC 3339 date and time, which has a zone.
-func (d *Decoder) Time() time.Time { return d.time(wantDateTime, parseDateTime) }
+func (d *Decoder) Time() time.Time { return d.time(formats.WantDateTime, formats.ParseDateTime) }
 
 // Date reads a plain date such as "2026-01-31", as midnight UTC.
-func (d *Decoder) Date() time.Time { return d.time(wantDate, parseDate) }
+func (d *Decoder) Date() time.Time { return d.time(formats.WantDate, formats.ParseDate) }
 
 func (d *Decoder) time(want string, parse func(string) (time.Time, bool)) (t time.Time) {
 	if start, text, ok := d.exactText(want); ok {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/formats"
 )
 
 var (
@@ -224,8 +225,8 @@ func (v target) setFormat(o directive.Option) {
 	case v.t.Kind == model.Time && o.Value == "date-time":
 	case v.t.Kind == model.Time && o.Value != "date":
 		v.errorf(o.ValuePos, "a time cannot have format %q", o.Value).Hint("write format=date, or nothing for a date and time")
-	case !slices.Contains(model.Formats, o.Value):
-		v.errorf(o.ValuePos, "unknown format %q", o.Value).Suggest(o.Value, "the formats that can be enforced are", model.Formats)
+	case formats.Find(o.Value) == nil:
+		v.errorf(o.ValuePos, "unknown format %q", o.Value).Suggest(o.Value, "the formats that can be enforced are", formats.Names())
 	default:
 		v.c.Format = o.Value
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/formats"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -180,13 +181,9 @@ func (v target) checkString(s string) (problem string) {
 	return ""
 }
 
-// hasFormat asks the decoder that will enforce the format.
 func hasFormat(s, format string) bool {
-	var d mcpjson.Decoder
-	d.Reset([]byte(quote(s)), mcpjson.Strict)
-	_ = d.String()
-	d.Format(format)
-	return d.Err() == nil
+	_, ok := formats.Find(format).Check(s)
+	return ok
 }
 
 // number returns a number of a tag as JSON, if the Go type can hold it.

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/invopop/jsonschema"
 
-	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/formats"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -45,7 +45,7 @@ func TestSchemasKeepToWhatEveryHostAccepts(t *testing.T) {
 func checkPortable(t *testing.T, s mcpjson.Raw) {
 	t.Helper()
 	format, hasFormat := s.Get("format").Text()
-	if s.Kind() != mcpjson.Object || s.Get("type").Kind() == mcpjson.Array || hasFormat && !slices.Contains(model.Formats, format) ||
+	if s.Kind() != mcpjson.Object || s.Get("type").Kind() == mcpjson.Array || hasFormat && !slices.Contains(formats.Names(), format) ||
 		string(s.Get("type")) == `"array"` && s.Get("items") == nil {
 		t.Errorf("not portable: %s", s)
 	}

@@ -227,17 +227,11 @@ type Constraints struct {
 
 	MinLength, MaxLength *int   // in code points
 	Pattern              string // compiles with package regexp
-	// Format is one of Formats. On a Time it is "date" or "".
+	// Format is one of formats.Names. On a Time it is "date" or "".
 	Format string
 
 	MinItems, MaxItems *int
 	UniqueItems        bool
 	// Elem applies to Elem.Deref() of a Slice or Array, or is nil.
 	Elem *Constraints
-}
-
-// Formats are the values of format= that a decoder can enforce.
-var Formats = []string{
-	"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6",
-	"regex", "time", "uri", "uri-reference", "uuid",
 }

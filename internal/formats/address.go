@@ -1,81 +1,6 @@
-package mcpjson
+package formats
 
-import (
-	"regexp/syntax"
-	"strings"
-)
-
-// Format requires the last string to have a JSON Schema format: date, date-time,
-// duration (ISO 8601), email, hostname, ipv4, ipv6, regex, time, uri,
-// uri-reference or uuid. It panics on any other name.
-func (d *Decoder) Format(name string) {
-	if d.last.kind != String {
-		return
-	}
-	if want, ok := checkFormat(name, d.last.text); !ok {
-		d.failCheck("must be " + want)
-	}
-}
-
-func checkFormat(name, s string) (want string, ok bool) {
-	switch name {
-	case "date":
-		_, ok = parseDate(s)
-		return wantDate, ok
-	case "date-time":
-		_, ok = parseDateTime(s)
-		return wantDateTime, ok
-	case "time":
-		_, ok = parseDateTime("2000-01-01T" + s)
-		return `a time with a zone, such as "09:30:00Z"`, ok
-	case "duration":
-		return `an ISO 8601 duration, such as "P1DT12H"`, isDuration(s)
-	case "email":
-		return "an email address", isEmail(s)
-	case "hostname":
-		return "a host name", isHostname(s)
-	case "ipv4":
-		return `an IPv4 address, such as "192.0.2.1"`, isIPv4(s)
-	case "ipv6":
-		return `an IPv6 address, such as "2001:db8::1"`, isIPv6(s)
-	case "regex":
-		_, err := syntax.Parse(s, syntax.Perl)
-		return "a regular expression in RE2 syntax", err == nil
-	case "uri":
-		return `an absolute URI, such as "https://example.com/a%20b"`, isURI(s, true)
-	case "uri-reference":
-		return `a URI or a relative reference, such as "/a%20b"`, isURI(s, false)
-	case "uuid":
-		return `a UUID, such as "123e4567-e89b-12d3-a456-426614174000"`, hasShape(s, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx")
-	}
-	panic("mcpjson: unknown format " + name)
-}
-
-// hasShape matches s to a template in which 0 is a digit and x a hex digit.
-func hasShape(s, shape string) bool {
-	if len(s) != len(shape) {
-		return false
-	}
-	for i := range len(s) {
-		c := s[i]
-		if fits := shape[i] == '0' && isDigit(c) || shape[i] == 'x' && isHex(c) || shape[i] == c && c != 'x'; !fits {
-			return false
-		}
-	}
-	return true
-}
-
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-
-// madeOf reports whether s has only ASCII letters, digits and others.
-func madeOf(s, others string) bool {
-	for i := range len(s) {
-		if c := s[i]; !isLetter(c) && !isDigit(c) && strings.IndexByte(others, c) < 0 {
-			return false
-		}
-	}
-	return true
-}
+import "strings"
 
 func isHostname(s string) bool {
 	s = strings.TrimSuffix(s, ".")
@@ -97,7 +22,7 @@ func isIPv4(s string) bool {
 		return false
 	}
 	for part := range strings.SplitSeq(s, ".") {
-		if n, ok := smallInteger(part); !ok || part == "" || n > 255 || part[0] == '0' && part != "0" {
+		if !allDigits(part) || len(part) > 3 || len(part) == 3 && part > "255" || part[0] == '0' && part != "0" {
 			return false
 		}
 	}
