@@ -71,7 +71,7 @@ func TestSchemasAreWholeAndAcceptable(t *testing.T) {
 		``:    `{"type":"object","properties":{}}`,
 		`{"properties":{"l":{"anyOf":[{"type":["array","null"]}]}}}`: `{"properties":{"l":{"anyOf":[{"type":["array","null"],"items":{}}]}},"type":"object"}`,
 		`{"oneOf":[{"properties":{"k":{"const":1}}},{"properties":{"k":true}}]}`: `{"type":"object","properties":{"k":{"anyOf":[{"const":1},true]}},` +
-			`"description":"\nThe arguments must also satisfy this JSON Schema: ` +
+			`"description":"The arguments must also satisfy this JSON Schema: ` +
 			`{\"oneOf\":[{\"properties\":{\"k\":{\"const\":1}}},{\"properties\":{\"k\":true}}]}"}`,
 	} {
 		equal(t, string(parameters(mcpjson.Raw(schema))), want)

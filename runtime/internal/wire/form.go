@@ -2,8 +2,8 @@ package wire
 
 import (
 	"errors"
-	"slices"
 
+	"github.com/mcpgen/mcpgen/internal/rawschema"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -11,39 +11,41 @@ import (
 // Titled choices become enumNames, and only booleans keep their defaults. A
 // multiple choice is left out, which is an error if it is required.
 func PlainForm(form mcpjson.Raw) (mcpjson.Raw, error) {
-	required := Texts(form.Get("required"))
+	schema := rawschema.Open(form)
+	required := schema.Required()
 	var b Builder
 	b.Literal(`{"type":"object"`)
 	b.Object("properties")
-	for name, field := range form.Get("properties").Members() {
-		if Text(field.Get("type")) != "array" {
-			b.Name(name)
+	for _, p := range schema.Properties() {
+		if field := rawschema.Open(p.Value); field.Text("type") != "array" {
+			b.Name(p.Name)
 			b.plainField(field)
-		} else if slices.Contains(required, name) {
+		} else if required[p.Name] {
 			return nil, errors.New("this needs a client whose forms have multiple choices (revision " + RichForms.first.String() + ")")
 		}
 	}
-	if b.End(); len(required) > 0 {
-		b.Strings("required", required)
+	b.End()
+	if len(required) > 0 {
+		b.Strings("required", schema.Texts("required"))
 	}
 	b.End()
 	return b.B, nil
 }
 
-func (b *Builder) plainField(field mcpjson.Raw) {
+func (b *Builder) plainField(field rawschema.Object) {
 	b.Object("")
-	for keyword, value := range field.Members() {
+	for _, keyword := range field {
 		switch {
-		case keyword == "oneOf":
+		case keyword.Name == "oneOf":
 			var values, titles []string
-			for choice := range value.Elements() {
-				values, titles = append(values, Text(choice.Get("const"))), append(titles, Text(choice.Get("title")))
+			for _, choice := range (rawschema.Object{keyword}).Choices() {
+				values, titles = append(values, Text(choice.Value)), append(titles, choice.Title)
 			}
 			b.Strings("enum", values)
 			b.Strings("enumNames", titles)
-		case keyword != "default" || value.Kind() == mcpjson.Bool:
-			b.Name(keyword)
-			b.Trusted("", value)
+		case keyword.Name != "default" || keyword.Value.Kind() == mcpjson.Bool:
+			b.Name(keyword.Name)
+			b.Trusted("", keyword.Value)
 		}
 	}
 	b.End()

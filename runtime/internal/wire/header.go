@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/rawschema"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -98,25 +99,16 @@ type headerWalk struct {
 }
 
 // schema visits a schema. It is reachable if only properties lead to it.
-func (w *headerWalk) schema(schema mcpjson.Raw, path []string, reachable bool) {
-	if !bytes.Contains(schema, []byte("x-mcp-header")) {
+func (w *headerWalk) schema(raw mcpjson.Raw, path []string, reachable bool) {
+	if !bytes.Contains(raw, []byte("x-mcp-header")) {
 		return
 	}
-	for element := range schema.Elements() {
-		w.schema(element, nil, false)
+	schema := rawschema.Open(raw)
+	if name := schema.Get("x-mcp-header"); name != nil {
+		w.add(Text(name), schema.Text("type"), path, reachable)
 	}
-	for keyword, value := range schema.Members() {
-		switch keyword {
-		case "x-mcp-header":
-			w.add(Text(value), Text(schema.Get("type")), path, reachable)
-		case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
-			for name, child := range value.Members() {
-				w.schema(child, append(slices.Clip(path), name), reachable && keyword == "properties")
-			}
-		case "default", "const", "enum", "examples": // data, not schemas
-		default:
-			w.schema(value, nil, false)
-		}
+	for step, child := range schema.Subschemas() {
+		w.schema(child, append(slices.Clip(path), step.Name), reachable && step.Keyword == "properties")
 	}
 }
 

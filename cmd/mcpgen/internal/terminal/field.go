@@ -2,105 +2,89 @@ package terminal
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/mail"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/arguments"
+	"github.com/mcpgen/mcpgen/internal/formats"
+	"github.com/mcpgen/mcpgen/internal/rawschema"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // A field is one property of a form's schema.
 type field struct {
-	Type, Title, Description, Format         string
-	Default                                  json.RawMessage
-	Minimum, Maximum                         *float64
-	MinLength, MaxLength, MinItems, MaxItems *float64
-	choiceSchema
-	Items choiceSchema
-
 	name     string
 	required bool
+	schema   rawschema.Object
 	choices  []choice
 }
 
-// A choiceSchema has every way that a form can list choices.
-type choiceSchema struct {
-	Enum, EnumNames []string
-	OneOf, AnyOf    []choice
-}
-
-type choice struct{ Const, Title string }
-
-func (s choiceSchema) list() []choice {
-	all := slices.Concat(s.OneOf, s.AnyOf)
-	for i, value := range s.Enum {
-		c := choice{Const: value}
-		if i < len(s.EnumNames) {
-			c.Title = s.EnumNames[i]
-		}
-		all = append(all, c)
-	}
-	return all
-}
+type choice struct{ value, title string }
 
 func (c choice) label() string {
-	if c.Title == "" || c.Title == c.Const {
-		return c.Const
+	if c.title == "" || c.title == c.value {
+		return c.value
 	}
-	return c.Title + " (" + c.Const + ")"
+	return c.title + " (" + c.value + ")"
 }
 
 // formFields returns the fields in the order that the server wrote them.
 func formFields(schema mcpjson.Raw) ([]*field, error) {
-	required := arguments.Required(schema)
+	form := rawschema.Open(schema)
+	required := form.Required()
 	var fields []*field
-	for name, property := range schema.Get("properties").Members() {
-		f := &field{name: name, required: required[name]}
-		if err := json.Unmarshal(property, f); err != nil {
-			return nil, fmt.Errorf("the form's field %q is not one that a form can have: %w", name, err)
+	for _, p := range form.Properties() {
+		f := &field{name: p.Name, required: required[p.Name], schema: rawschema.Open(p.Value)}
+		if p.Value.Kind() != mcpjson.Object || f.schema.Get("type") != nil && f.schema.Text("type") == "" {
+			return nil, fmt.Errorf("the form's field %q is not one that a form can have: it needs one type", p.Name)
 		}
-		f.choices = append(f.list(), f.Items.list()...)
+		for _, c := range append(f.schema.Choices(), rawschema.Open(f.schema.Get("items")).Choices()...) {
+			value, ok := c.Value.Text()
+			if !ok {
+				return nil, fmt.Errorf("the form's field %q is not one that a form can have: its choices must be strings", p.Name)
+			}
+			f.choices = append(f.choices, choice{value, c.Title})
+		}
 		fields = append(fields, f)
 	}
 	return fields, nil
 }
 
-func (f *field) hasDefault() bool { return f.Default != nil && string(f.Default) != "null" }
+func (f *field) hasDefault() bool {
+	value := f.schema.Get("default")
+	return value != nil && value.Kind() != mcpjson.Null
+}
 
 func (f *field) prompt() string {
 	var hints []string
-	switch {
-	case f.Type == "boolean":
+	switch kind, format := f.schema.Text("type"), f.schema.Text("format"); {
+	case kind == "boolean":
 		hints = append(hints, "y/n")
-	case f.Type == "array":
+	case kind == "array":
 		hints = append(hints, "separate with commas")
-	case f.Format != "" || f.Type == "integer" || f.Type == "number":
-		hints = append(hints, cmp.Or(f.Format, f.Type))
+	case format != "" || kind == "integer" || kind == "number":
+		hints = append(hints, cmp.Or(format, kind))
 	}
 	if f.hasDefault() {
-		hints = append(hints, "default "+string(f.Default))
+		hints = append(hints, "default "+string(f.schema.Get("default")))
 	} else if !f.required {
 		hints = append(hints, "optional")
 	}
+	title := cmp.Or(f.schema.Text("title"), f.name)
 	if len(hints) == 0 {
-		return cmp.Or(f.Title, f.name)
+		return title
 	}
-	return cmp.Or(f.Title, f.name) + " (" + strings.Join(hints, ", ") + ")"
+	return title + " (" + strings.Join(hints, ", ") + ")"
 }
 
 // parse converts what was typed. Its errors follow the word "That".
 func (f *field) parse(text string) (any, error) {
 	trimmed := strings.TrimSpace(text)
-	switch {
-	case f.Type == "boolean":
+	switch kind := f.schema.Text("type"); {
+	case kind == "boolean":
 		switch strings.ToLower(trimmed) {
 		case "y", "yes", "true":
 			return true, nil
@@ -108,75 +92,98 @@ func (f *field) parse(text string) (any, error) {
 			return false, nil
 		}
 		return nil, errors.New("must be y or n")
-	case f.Type == "integer" || f.Type == "number":
-		number, err := arguments.Number(trimmed, f.Type == "integer")
+	case kind == "integer" || kind == "number":
+		number, err := arguments.Number(trimmed, kind == "integer")
 		if err != nil {
 			return nil, err
 		}
-		approximate, _ := number.Float64()
-		return number, within(approximate, f.Minimum, f.Maximum, "be", "")
-	case f.Type == "array":
-		values := []string{}
-		for item := range strings.SplitSeq(trimmed, ",") {
-			value, err := f.choose(strings.TrimSpace(item))
-			if err != nil {
-				return nil, err
-			}
-			if !slices.Contains(values, value) {
-				values = append(values, value)
-			}
-		}
-		return values, within(float64(len(values)), f.MinItems, f.MaxItems, "have", " choices")
+		return number, f.checkNumber(mcpjson.Raw(number))
+	case kind == "array":
+		return f.chooseSeveral(trimmed)
 	case len(f.choices) > 0:
 		return f.choose(trimmed)
-	case f.Format != "":
+	case f.schema.Text("format") != "":
 		text = trimmed
 	}
-	return text, cmp.Or(checkFormat(f.Format, text),
-		within(float64(utf8.RuneCountInString(text)), f.MinLength, f.MaxLength, "have", " characters"))
+	return text, f.checkText(text)
 }
 
 // choose takes a choice by its value, or else by its title or number.
 func (f *field) choose(text string) (string, error) {
-	if len(f.choices) == 0 || slices.ContainsFunc(f.choices, func(c choice) bool { return c.Const == text }) {
+	if len(f.choices) == 0 || slices.ContainsFunc(f.choices, func(c choice) bool { return c.value == text }) {
 		return text, nil
 	}
 	for i, c := range f.choices {
-		if text != "" && (strings.EqualFold(text, c.Const) || strings.EqualFold(text, c.Title) || text == strconv.Itoa(i+1)) {
-			return c.Const, nil
+		if text != "" && (strings.EqualFold(text, c.value) || strings.EqualFold(text, c.title) || text == strconv.Itoa(i+1)) {
+			return c.value, nil
 		}
 	}
 	return "", fmt.Errorf("must be one of the choices, or its number from 1 to %d", len(f.choices))
 }
 
-func within(n float64, least, most *float64, verb, unit string) error {
-	switch {
-	case least != nil && n < *least:
-		return fmt.Errorf("must %s at least %s%s", verb, strconv.FormatFloat(*least, 'f', -1, 64), unit)
-	case most != nil && n > *most:
-		return fmt.Errorf("must %s at most %s%s", verb, strconv.FormatFloat(*most, 'f', -1, 64), unit)
+func (f *field) chooseSeveral(text string) ([]string, error) {
+	values := []string{}
+	for item := range strings.SplitSeq(text, ",") {
+		value, err := f.choose(strings.TrimSpace(item))
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(values, value) {
+			values = append(values, value)
+		}
 	}
-	return nil
+	if n, ok := f.count("minItems"); ok && len(values) < n {
+		return nil, fmt.Errorf("must have at least %d choices", n)
+	}
+	if n, ok := f.count("maxItems"); ok && len(values) > n {
+		return nil, fmt.Errorf("must have at most %d choices", n)
+	}
+	return values, nil
 }
 
-func checkFormat(format, text string) error {
-	switch format {
-	case "email":
-		if a, err := mail.ParseAddress(text); err != nil || a.Address != text {
-			return errors.New("must be an email address, such as name@example.com")
-		}
-	case "uri":
-		if u, err := url.Parse(text); err != nil || !u.IsAbs() {
-			return errors.New("must be a URI, such as https://example.com/page")
-		}
-	case "date":
-		if _, err := time.Parse(time.DateOnly, text); err != nil {
-			return errors.New("must be a date, such as 2026-01-31")
-		}
-	case "date-time":
-		if _, err := time.Parse(time.RFC3339, text); err != nil {
-			return errors.New("must be a time, such as 2026-01-31T09:30:00Z")
-		}
+func (f *field) count(keyword string) (int, bool) {
+	n, ok := f.schema.Get(keyword).Int()
+	return int(n), ok && int64(int(n)) == n
+}
+
+// checkNumber and checkText use the decoder that a server uses, so that the
+// terminal never lets through an answer that the server then refuses.
+func (f *field) checkNumber(number mcpjson.Raw) error {
+	var d mcpjson.Decoder
+	d.Reset(number, mcpjson.Strict)
+	d.Number()
+	if bound := f.schema.Get("minimum"); bound.Kind() == mcpjson.Number {
+		d.Minimum(string(bound))
 	}
-	return nil
+	if bound := f.schema.Get("maximum"); bound.Kind() == mcpjson.Number {
+		d.Maximum(string(bound))
+	}
+	return firstProblem(&d)
+}
+
+func (f *field) checkText(text string) error {
+	var d mcpjson.Decoder
+	d.Reset(rawschema.String(text), mcpjson.Strict)
+	_ = d.String() // the checks apply to the value that was read last
+	if n, ok := f.count("minLength"); ok {
+		d.MinLength(n)
+	}
+	if n, ok := f.count("maxLength"); ok {
+		d.MaxLength(n)
+	}
+	if format := f.schema.Text("format"); formats.Find(format) != nil {
+		d.Format(format)
+	}
+	return firstProblem(&d)
+}
+
+// firstProblem returns the decoder's first fault without its path.
+func firstProblem(d *mcpjson.Decoder) error {
+	err := d.Err()
+	if err == nil {
+		return nil
+	}
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	_, problem, _ := strings.Cut(line, ": ")
+	return errors.New(problem)
 }

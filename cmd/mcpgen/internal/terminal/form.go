@@ -78,8 +78,8 @@ func (t *Terminal) consent(ctx context.Context, question string) error {
 
 // askField asks until it has a valid value, or nil to leave the field out.
 func (t *Terminal) askField(ctx context.Context, f *field) (any, error) {
-	if f.Description != "" {
-		t.Notef("  %s", Line(f.Description))
+	if description := f.schema.Text("description"); description != "" {
+		t.Notef("  %s", Line(description))
 	}
 	for i, c := range f.choices {
 		t.Notef("    %d) %s", i+1, Line(c.label()))
