@@ -34,7 +34,7 @@ func (c *Client) serve(m *incoming) {
 		c.warn("skipped a request of the server: its id is in use, or too many others are unanswered")
 		return
 	}
-	ctx, cancel := context.WithCancel(c.life)
+	ctx, cancel := context.WithCancel(c.lifetime)
 	c.serving[id] = cancel
 	c.served += size
 	c.mu.Unlock()
@@ -89,12 +89,12 @@ func (c *Client) answerAll(ctx context.Context, asks map[string]ask) (object, er
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(c.life, cancel)()
+	defer context.AfterFunc(c.lifetime, cancel)()
 	answers := object{}
 	for _, key := range slices.Sorted(maps.Keys(asks)) {
 		answer, err := c.answer(ctx, asks[key])
-		if c.life.Err() != nil {
-			return nil, context.Cause(c.life)
+		if c.lifetime.Err() != nil {
+			return nil, context.Cause(c.lifetime)
 		} else if err != nil {
 			return nil, fmt.Errorf("answering the server's ask %q: %w", key, err)
 		}

@@ -146,7 +146,7 @@ func (c *Client) do(ctx context.Context, method string, params object, opts *Cal
 		case head.Type == "" || head.Type == "complete":
 			return result, nil
 		case head.Type == "task" && method == wire.CallTool:
-			return c.follow(ctx, result, r.opts.Progress)
+			return c.followTask(ctx, result, r.opts.Progress)
 		case head.Type != "input_required":
 			return nil, fmt.Errorf("the server's answer to %s has the unexpected resultType %q", method, head.Type)
 		case round == c.opts.MaxRounds:

@@ -19,24 +19,24 @@ type Client struct {
 	transport transport
 	server    atomic.Pointer[ServerInfo]
 
-	// life ends with the connection, and its cause says why.
-	life context.Context
-	end  context.CancelCauseFunc
+	// lifetime ends with the connection, and its cause says why.
+	lifetime context.Context
+	end      context.CancelCauseFunc
 
-	lastID    atomic.Int64
-	callbacks sync.Mutex // held around Options.Log and Options.Warn
-	notices   sync.WaitGroup
-	closeOnce sync.Once
-	closeErr  error
+	lastID     atomic.Int64
+	callbacks  sync.Mutex // held around Options.Log and Options.Warn
+	background sync.WaitGroup
+	closeOnce  sync.Once
+	closeErr   error
 
-	mu       sync.Mutex
-	closing  bool
-	pending  map[int64]*exchange
-	serving  map[string]context.CancelFunc // the server's requests, by id
-	served   int                           // the bytes that those hold
-	watchers map[*Subscription]bool
+	mu              sync.Mutex
+	closing         bool
+	pending         map[int64]*exchange
+	serving         map[string]context.CancelFunc // the server's requests, by id
+	served          int                           // the bytes that those hold
+	subscriptionSet map[*Subscription]bool
 
-	subscribing gate           // guards subscribed
+	subscribing contextMutex   // guards subscribed
 	subscribed  map[string]int // a handshake session's resource subscriptions
 	mirrors     mirrors
 }
@@ -66,15 +66,15 @@ type transport interface {
 
 func newClient(opts Options) *Client {
 	c := &Client{
-		opts:        opts,
-		pending:     map[int64]*exchange{},
-		serving:     map[string]context.CancelFunc{},
-		watchers:    map[*Subscription]bool{},
-		subscribing: newGate(),
-		subscribed:  map[string]int{},
-		mirrors:     mirrors{tools: map[string]mirror{}},
+		opts:            opts,
+		pending:         map[int64]*exchange{},
+		serving:         map[string]context.CancelFunc{},
+		subscriptionSet: map[*Subscription]bool{},
+		subscribing:     newContextMutex(),
+		subscribed:      map[string]int{},
+		mirrors:         mirrors{tools: map[string]mirror{}},
 	}
-	c.life, c.end = context.WithCancelCause(context.Background())
+	c.lifetime, c.end = context.WithCancelCause(context.Background())
 	c.server.Store(&ServerInfo{})
 	return c
 }
@@ -92,7 +92,7 @@ func (c *Client) Close() error {
 		c.mu.Lock()
 		c.closing = true
 		c.mu.Unlock()
-		c.notices.Wait()
+		c.background.Wait()
 		c.end(fmt.Errorf("the client is %w", ErrClosed))
 		if c.transport != nil {
 			c.closeErr = c.transport.close()
@@ -101,16 +101,16 @@ func (c *Client) Close() error {
 	return c.closeErr
 }
 
-// tell sends something that nobody waits for, such as a cancellation. Close
+// inBackground sends something that nobody waits for, such as a cancellation. Close
 // lets it finish, since programs often close right after giving up on a call.
-func (c *Client) tell(send func(ctx context.Context)) {
+func (c *Client) inBackground(send func(ctx context.Context)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closing {
 		return
 	}
-	c.notices.Go(func() {
-		ctx, cancel := context.WithTimeout(c.life, c.opts.CloseTimeout)
+	c.background.Go(func() {
+		ctx, cancel := context.WithTimeout(c.lifetime, c.opts.CloseTimeout)
 		defer cancel()
 		send(ctx)
 	})
@@ -137,18 +137,18 @@ func (c *Client) warn(format string, args ...any) {
 	}
 }
 
-// A gate is a mutex that a context can stop waiting for.
-type gate chan struct{}
+// A contextMutex is a mutex that a context can stop waiting for.
+type contextMutex chan struct{}
 
-func newGate() gate { return make(gate, 1) }
+func newContextMutex() contextMutex { return make(contextMutex, 1) }
 
-func (g gate) enter(ctx context.Context) error {
+func (m contextMutex) lock(ctx context.Context) error {
 	select {
-	case g <- struct{}{}:
+	case m <- struct{}{}:
 		return nil
 	case <-ctx.Done():
-		return whyEnded(ctx)
+		return contextError(ctx)
 	}
 }
 
-func (g gate) leave() { <-g }
+func (m contextMutex) unlock() { <-m }

@@ -15,20 +15,20 @@ func Dial(ctx context.Context, serverURL string, opts *Options) (*Client, error)
 	if err != nil {
 		return nil, err
 	}
-	site, err := newSite(serverURL, &o)
+	server, err := newHTTPServer(serverURL, &o)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := o.connecting(ctx)
 	defer cancel()
 	if o.SSE {
-		return dialSSE(ctx, site, o)
+		return dialSSE(ctx, server, o)
 	}
-	c, err := dialStreamable(ctx, site, o)
+	c, err := dialStreamable(ctx, server, o)
 	switch httpStatus(err) {
 	case http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed:
-		if !o.pin().Modern() && callsForHandshake(err) {
-			c, sseErr := dialSSE(ctx, site, o)
+		if !o.pin().Modern() && needsHandshake(err) {
+			c, sseErr := dialSSE(ctx, server, o)
 			if httpStatus(sseErr) == 0 && !errors.Is(sseErr, errNotEvents) {
 				return c, sseErr
 			}

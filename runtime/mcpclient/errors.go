@@ -25,10 +25,10 @@ type ExitError struct {
 
 // Error gives the exit status and the last lines.
 func (e *ExitError) Error() string {
-	return "the server ended (" + e.status + ")" + lastWords(e.Stderr)
+	return "the server ended (" + e.status + ")" + stderrSuffix(e.Stderr)
 }
 
-func lastWords(stderr string) string {
+func stderrSuffix(stderr string) string {
 	if stderr == "" {
 		return ""
 	}

@@ -31,19 +31,19 @@ type outgoing struct {
 
 // A request is a method call, which may take several exchanges.
 type request struct {
-	method   string
-	params   object
-	revision wire.Revision // default: the connection's
-	header   http.Header
-	opts     CallOptions
-	watcher  *Subscription
+	method       string
+	params       object
+	revision     wire.Revision // default: the connection's
+	header       http.Header
+	opts         CallOptions
+	subscription *Subscription
 }
 
 // An exchange is one JSON-RPC request that awaits its answer.
 type exchange struct {
-	id       int64
-	progress chan Progress // nil if none was asked for
-	watcher  *Subscription
+	id           int64
+	progress     chan Progress // nil if none was asked for
+	subscription *Subscription
 
 	done   chan struct{} // closed once result or err is set
 	result json.RawMessage
@@ -61,11 +61,11 @@ func encode(v any) ([]byte, error) {
 
 // roundTrip sends one JSON-RPC request and waits for its answer.
 func (c *Client) roundTrip(ctx context.Context, r request) (json.RawMessage, error) {
-	if err := context.Cause(c.life); err != nil {
+	if err := context.Cause(c.lifetime); err != nil {
 		return nil, err
 	}
 	if ctx.Err() != nil {
-		return nil, c.gaveUp(ctx, r.method)
+		return nil, c.abandonedError(ctx, r.method)
 	}
 	m, err := c.compose(r)
 	if err != nil {
@@ -83,9 +83,9 @@ func (c *Client) roundTrip(ctx context.Context, r request) (json.RawMessage, err
 	go func() {
 		defer close(sent)
 		defer abort()
-		defer context.AfterFunc(c.life, abort)()
+		defer context.AfterFunc(c.lifetime, abort)()
 		if err := c.transport.send(sendCtx, m); err != nil && sendCtx.Err() == nil {
-			c.settle(x.id, nil, err)
+			c.finish(x.id, nil, err)
 		}
 	}()
 
@@ -102,10 +102,10 @@ func (c *Client) roundTrip(ctx context.Context, r request) (json.RawMessage, err
 					return x.result, x.err
 				}
 			}
-		case <-c.life.Done():
-			c.settle(x.id, nil, context.Cause(c.life))
+		case <-c.lifetime.Done():
+			c.finish(x.id, nil, context.Cause(c.lifetime))
 		case <-ctx.Done():
-			if c.settle(x.id, nil, c.gaveUp(ctx, r.method)) {
+			if c.finish(x.id, nil, c.abandonedError(ctx, r.method)) {
 				abort()
 				c.cancel(m, sent)
 			}
@@ -115,7 +115,7 @@ func (c *Client) roundTrip(ctx context.Context, r request) (json.RawMessage, err
 
 // compose turns a request into a message with a new id.
 func (c *Client) compose(r request) (*outgoing, error) {
-	x := &exchange{id: c.lastID.Add(1), watcher: r.watcher, done: make(chan struct{})}
+	x := &exchange{id: c.lastID.Add(1), subscription: r.subscription, done: make(chan struct{})}
 	m := &outgoing{method: r.method, params: object{}, revision: r.revision, header: r.header, exchange: x}
 	if m.revision == 0 {
 		m.revision = c.revision()
@@ -164,8 +164,8 @@ func (c *Client) post(ctx context.Context, e envelope) error {
 	return c.transport.send(ctx, &outgoing{method: e.Method, revision: c.revision(), body: body})
 }
 
-// settle ends an exchange, and reports whether it was still open.
-func (c *Client) settle(id int64, result json.RawMessage, err error) bool {
+// finish ends an exchange, and reports whether it was still open.
+func (c *Client) finish(id int64, result json.RawMessage, err error) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	x := c.pending[id]
@@ -178,7 +178,7 @@ func (c *Client) settle(id int64, result json.RawMessage, err error) bool {
 	return true
 }
 
-func (x *exchange) settled() bool {
+func (x *exchange) finished() bool {
 	select {
 	case <-x.done:
 		return true
@@ -195,7 +195,7 @@ func (c *Client) cancel(m *outgoing, sent <-chan struct{}) {
 	if _, ok := c.transport.(*streamable); ok && m.revision.Modern() {
 		return // dropping the response said so
 	}
-	c.tell(func(ctx context.Context) {
+	c.inBackground(func(ctx context.Context) {
 		select {
 		case <-sent:
 			_ = c.post(ctx, envelope{Method: wire.Cancelled, Params: object{"requestId": m.exchange.id}})
@@ -204,8 +204,8 @@ func (c *Client) cancel(m *outgoing, sent <-chan struct{}) {
 	})
 }
 
-// whyEnded returns an error that wraps both an ended context's error and its cause.
-func whyEnded(ctx context.Context) error {
+// contextError returns an error that wraps both an ended context's error and its cause.
+func contextError(ctx context.Context) error {
 	err, cause := ctx.Err(), context.Cause(ctx)
 	if errors.Is(cause, err) {
 		return cause
@@ -213,15 +213,15 @@ func whyEnded(ctx context.Context) error {
 	return fmt.Errorf("%w (%w)", cause, err)
 }
 
-// gaveUp is the error of a request whose context has ended.
-func (c *Client) gaveUp(ctx context.Context, method string) error {
-	err := whyEnded(ctx)
+// abandonedError is the error of a request whose context has ended.
+func (c *Client) abandonedError(ctx context.Context, method string) error {
+	err := contextError(ctx)
 	if !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	var detail string
 	if p, ok := c.transport.(*process); ok {
-		detail = "; its process was still running" + lastWords(p.stderr.String())
+		detail = "; its process was still running" + stderrSuffix(p.stderr.String())
 	}
 	return fmt.Errorf("the server did not answer %s: %w%s", method, err, detail)
 }
@@ -234,8 +234,8 @@ func (c *Client) pause(ctx context.Context, d time.Duration) error {
 	case <-timer.C:
 		return nil
 	case <-ctx.Done():
-		return whyEnded(ctx)
-	case <-c.life.Done():
-		return context.Cause(c.life)
+		return contextError(ctx)
+	case <-c.lifetime.Done():
+		return context.Cause(c.lifetime)
 	}
 }

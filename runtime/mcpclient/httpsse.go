@@ -17,18 +17,18 @@ import (
 // httpSSE is the HTTP+SSE transport: all that the server says comes on one
 // event stream, whose first event says where to post.
 type httpSSE struct {
-	site     *site
+	server   *httpServer
 	client   *Client
 	endpoint *url.URL
 	ready    chan struct{} // closed once endpoint is set
 }
 
-func dialSSE(ctx context.Context, site *site, o Options) (*Client, error) {
+func dialSSE(ctx context.Context, server *httpServer, o Options) (*Client, error) {
 	if o.pin().Modern() {
 		return nil, fmt.Errorf("revision %s has no HTTP+SSE transport", o.Protocol)
 	}
 	c := newClient(o)
-	t := &httpSSE{site: site, client: c, ready: make(chan struct{})}
+	t := &httpSSE{server: server, client: c, ready: make(chan struct{})}
 	c.transport = t
 	go func() { c.end(t.read()) }()
 
@@ -36,10 +36,10 @@ func dialSSE(ctx context.Context, site *site, o Options) (*Client, error) {
 	select {
 	case <-t.ready:
 		err = c.initialize(ctx, cmp.Or(o.pin(), wire.LatestHandshake))
-	case <-c.life.Done():
-		err = context.Cause(c.life)
+	case <-c.lifetime.Done():
+		err = context.Cause(c.lifetime)
 	case <-ctx.Done():
-		err = c.gaveUp(ctx, "with an endpoint event")
+		err = c.abandonedError(ctx, "with an endpoint event")
 	}
 	if err != nil {
 		_ = c.Close()
@@ -50,7 +50,7 @@ func dialSSE(ctx context.Context, site *site, o Options) (*Client, error) {
 
 // read delivers events until it cannot, and says why.
 func (t *httpSSE) read() error {
-	body, base, err := t.site.events(t.client.life, nil)
+	body, base, err := t.server.events(t.client.lifetime, nil)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (t *httpSSE) read() error {
 		case errors.Is(err, sse.ErrTooLarge):
 			return limitError(limit)
 		case errors.Is(err, io.EOF):
-			return errHungUp
+			return errDisconnected
 		case err != nil:
 			return fmt.Errorf("reading from the server: %w", err)
 		case event == "endpoint" && t.endpoint == nil:
@@ -71,8 +71,8 @@ func (t *httpSSE) read() error {
 			if err != nil {
 				return fmt.Errorf("the server's endpoint event is not a URL: %q", excerpt(data))
 			}
-			if origin(u) != origin(t.site.url) {
-				return fmt.Errorf("refused an endpoint at another origin, %s", display(u))
+			if origin(u) != origin(t.server.url) {
+				return fmt.Errorf("refused an endpoint at another origin, %s", displayURL(u))
 			}
 			t.endpoint = u
 			close(t.ready)
@@ -83,7 +83,7 @@ func (t *httpSSE) read() error {
 }
 
 func (t *httpSSE) send(ctx context.Context, m *outgoing) error {
-	resp, err := t.site.do(ctx, http.MethodPost, t.endpoint, nil, m.body)
+	resp, err := t.server.do(ctx, http.MethodPost, t.endpoint, nil, m.body)
 	if err != nil {
 		return err
 	}

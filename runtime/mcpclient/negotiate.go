@@ -15,8 +15,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// greeting is the result of server/discover or of initialize.
-type greeting struct {
+// connectResult is the result of server/discover or of initialize.
+type connectResult struct {
 	Supported    []string               `json:"supportedVersions"`
 	Protocol     string                 `json:"protocolVersion"`
 	Capabilities map[string]mcpjson.Raw `json:"capabilities"`
@@ -53,7 +53,7 @@ func (c *Client) negotiate(ctx context.Context) error {
 	defer cancel()
 	offered, err := c.discover(probeCtx, wire.Latest)
 	silent := probeCtx.Err() != nil
-	if err == nil || ctx.Err() != nil || c.life.Err() != nil || !silent && !callsForHandshake(err) {
+	if err == nil || ctx.Err() != nil || c.lifetime.Err() != nil || !silent && !needsHandshake(err) {
 		return err
 	}
 	err = c.initialize(ctx, cmp.Or(newest(offered, false), wire.LatestHandshake))
@@ -66,8 +66,8 @@ func (c *Client) negotiate(ctx context.Context) error {
 	return err
 }
 
-// callsForHandshake reports whether a failed probe means an older server.
-func callsForHandshake(err error) bool {
+// needsHandshake reports whether a failed probe means an older server.
+func needsHandshake(err error) bool {
 	if errors.Is(err, errNotModern) || errors.Is(err, errUnanswered) {
 		return true
 	}
@@ -103,12 +103,12 @@ func (c *Client) discover(ctx context.Context, revision wire.Revision) (offered 
 		} else if err != nil {
 			return nil, err
 		} else {
-			var g greeting
+			var g connectResult
 			if json.Unmarshal(raw, &g) != nil || len(g.Supported) == 0 {
 				return nil, errNotModern
 			}
 			if slices.Contains(g.Supported, revision.String()) {
-				c.adopt(&g, revision)
+				c.setServerInfo(&g, revision)
 				return nil, nil
 			}
 			offered = g.Supported
@@ -139,7 +139,7 @@ func (c *Client) initialize(ctx context.Context, revision wire.Revision) error {
 	if err != nil {
 		return err
 	}
-	var g greeting
+	var g connectResult
 	if err := decode(wire.Initialize, raw, &g); err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (c *Client) initialize(ctx context.Context, revision wire.Revision) error {
 	if agreed == 0 || agreed.Modern() || c.opts.Protocol != "" && agreed != revision {
 		return fmt.Errorf("asked for revision %s, the server answered with %q", revision, excerpt([]byte(g.Protocol)))
 	}
-	c.adopt(&g, agreed)
+	c.setServerInfo(&g, agreed)
 	if err := c.post(ctx, envelope{Method: wire.Initialized}); err != nil {
 		return err
 	}
@@ -161,7 +161,7 @@ func (c *Client) initialize(ctx context.Context, revision wire.Revision) error {
 	return nil
 }
 
-func (c *Client) adopt(g *greeting, revision wire.Revision) {
+func (c *Client) setServerInfo(g *connectResult, revision wire.Revision) {
 	info := new(ServerInfo)
 	// The server's name is only for display, so a flaw in it stops nothing.
 	_ = json.Unmarshal(g.Server, info)

@@ -48,12 +48,12 @@ func Start(ctx context.Context, cmd Command, opts *Options) (*Client, error) {
 	return c, err
 }
 
-func start(cmd Command, o Options, greet func(*Client) error) (*Client, error) {
+func start(cmd Command, o Options, connect func(*Client) error) (*Client, error) {
 	c := newClient(o)
 	if err := spawn(c, cmd); err != nil {
 		return nil, fmt.Errorf("starting the server: %w", err)
 	}
-	if err := greet(c); err != nil {
+	if err := connect(c); err != nil {
 		_ = c.Close()
 		return nil, err
 	}
@@ -64,14 +64,14 @@ func start(cmd Command, o Options, greet func(*Client) error) (*Client, error) {
 type process struct {
 	*stream
 	cmd     *exec.Cmd
-	family  family
+	group   processGroup
 	errPipe *os.File
 	stderr  tail
 
-	exited  chan struct{} // the child has been waited for
-	gone    chan struct{} // and nothing holds its output open
-	stopped chan struct{} // the shutdown is over, and failure is set
-	failure error
+	exited       chan struct{} // the child has been waited for
+	outputClosed chan struct{} // and nothing holds its output open
+	stopped      chan struct{} // the shutdown is over, and failure is set
+	failure      error
 }
 
 // spawn starts the command and makes it the client's transport.
@@ -103,14 +103,14 @@ func spawn(c *Client, command Command) (err error) {
 			return fmt.Errorf("its working folder: %w", err)
 		}
 	}
-	family, err := startFamily(cmd)
+	group, err := startGroup(cmd)
 	if err != nil {
 		return err
 	}
 	p := &process{
-		stream: newStream(c, ours[1], ours[0]), cmd: cmd, family: family, errPipe: ours[2],
+		stream: newStream(c, ours[1], ours[0]), cmd: cmd, group: group, errPipe: ours[2],
 		stderr: tail{copyTo: command.Stderr},
-		exited: make(chan struct{}), gone: make(chan struct{}), stopped: make(chan struct{}),
+		exited: make(chan struct{}), outputClosed: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	c.transport = p
 	go p.supervise()
@@ -121,12 +121,12 @@ func spawn(c *Client, command Command) (err error) {
 func (p *process) supervise() {
 	defer close(p.stopped)
 	c := p.client
-	trouble := make(chan error, 3)
+	failed := make(chan error, 3)
 	var parts sync.WaitGroup
 	parts.Go(func() {
 		_ = p.cmd.Wait()
 		close(p.exited)
-		trouble <- errHungUp
+		failed <- errDisconnected
 	})
 	parts.Go(func() {
 		err := p.read()
@@ -134,37 +134,37 @@ func (p *process) supervise() {
 			c.end(err)
 			_ = p.r.Close()
 		}
-		trouble <- err
+		failed <- err
 	})
 	parts.Go(func() { _, _ = io.Copy(&p.stderr, p.errPipe) })
-	go func() { trouble <- p.write() }()
+	go func() { failed <- p.write() }()
 	go func() {
 		parts.Wait()
-		close(p.gone)
+		close(p.outputClosed)
 	}()
 
 	select {
-	case err := <-trouble:
+	case err := <-failed:
 		// The last answers, the last lines and the status come in any order.
-		if c.life.Err() == nil {
-			p.awaitGone()
+		if c.lifetime.Err() == nil {
+			p.awaitOutputClosed()
 		}
 		select {
 		case <-p.exited:
 			c.end(p.exitError())
 		default:
-			c.end(fmt.Errorf("%w%s", err, lastWords(p.stderr.String())))
+			c.end(fmt.Errorf("%w%s", err, stderrSuffix(p.stderr.String())))
 		}
-	case <-c.life.Done():
+	case <-c.lifetime.Done():
 	}
 	p.shutDown()
 }
 
-func (p *process) awaitGone() bool {
+func (p *process) awaitOutputClosed() bool {
 	timer := time.NewTimer(p.client.opts.CloseTimeout)
 	defer timer.Stop()
 	select {
-	case <-p.gone:
+	case <-p.outputClosed:
 		return true
 	case <-timer.C:
 		return false
@@ -173,17 +173,17 @@ func (p *process) awaitGone() bool {
 
 func (p *process) shutDown() {
 	_ = p.w.Close()
-	if !p.awaitGone() {
-		p.family.terminate()
-		p.awaitGone()
+	if !p.awaitOutputClosed() {
+		p.group.terminate()
+		p.awaitOutputClosed()
 	} else if !p.cmd.ProcessState.Success() {
 		p.failure = p.exitError()
 	}
-	p.family.kill() // also after a clean exit, for what the server left running
+	p.group.kill() // also after a clean exit, for what the server left running
 	_ = p.cmd.Process.Kill()
 	<-p.exited
 	_, _ = p.r.Close(), p.errPipe.Close()
-	p.awaitGone()
+	p.awaitOutputClosed()
 }
 
 func (p *process) exitError() *ExitError {

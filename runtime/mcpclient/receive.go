@@ -12,8 +12,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// maxNotice limits the text that a queued notification holds on to.
-const maxNotice = 8 << 10
+// maxQueuedText limits the text that a queued notification holds on to.
+const maxQueuedText = 8 << 10
 
 // An incoming is a message from the server.
 type incoming struct {
@@ -62,33 +62,33 @@ func (c *Client) receiveOne(data []byte, via *exchange) bool {
 	}
 	switch {
 	case m.Method == "":
-		c.answered(&m, via)
+		c.receiveResponse(&m, via)
 	case absent(m.ID):
-		c.notified(m.Method, m.Params, via)
+		c.receiveNotification(m.Method, m.Params, via)
 	default:
 		c.serve(&m)
 	}
 	return true
 }
 
-func (c *Client) answered(m *incoming, via *exchange) {
+func (c *Client) receiveResponse(m *incoming, via *exchange) {
 	id := ourID(m.ID)
 	if absent(m.Error) {
-		c.settle(id, m.Result, nil)
+		c.finish(id, m.Result, nil)
 		return
 	}
 	err := decodeError(m.Error)
 	if absent(m.ID) {
-		if id = c.blame(err, via); id == 0 {
+		if id = c.requestOfError(err, via); id == 0 {
 			c.warn("the server reported an error that names no request: %w", err)
 		}
 	}
-	c.settle(id, nil, err)
+	c.finish(id, nil, err)
 }
 
-// blame finds the request that an error with no id is about, or returns 0. A
+// requestOfError finds the request that an error with no id is about, or returns 0. A
 // server that cannot read a request cannot name it, and will never answer it.
-func (c *Client) blame(err *mcp.Error, via *exchange) (id int64) {
+func (c *Client) requestOfError(err *mcp.Error, via *exchange) (id int64) {
 	if via != nil {
 		return via.id
 	}
@@ -98,7 +98,7 @@ func (c *Client) blame(err *mcp.Error, via *exchange) (id int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, x := range c.pending {
-		if x.watcher != nil {
+		if x.subscription != nil {
 			continue
 		}
 		if id != 0 {
@@ -123,7 +123,7 @@ func (c *Client) exchange(id json.RawMessage) *exchange {
 	return c.pending[ourID(id)]
 }
 
-func (c *Client) notified(method string, params json.RawMessage, via *exchange) {
+func (c *Client) receiveNotification(method string, params json.RawMessage, via *exchange) {
 	var p struct {
 		Progress
 		LogEntry
@@ -137,7 +137,7 @@ func (c *Client) notified(method string, params json.RawMessage, via *exchange) 
 			return
 		}
 	default:
-		c.changed(method, params, via)
+		c.receiveChange(method, params, via)
 		return
 	}
 	switch {
@@ -152,8 +152,8 @@ func (c *Client) notified(method string, params json.RawMessage, via *exchange) 
 			c.opts.Log(p.LogEntry)
 		}
 	case c.revision().Modern():
-		if x := c.exchange(p.RequestID); x != nil && x.watcher != nil {
-			c.settle(x.id, nil, errors.New("the server cancelled the subscription"))
+		if x := c.exchange(p.RequestID); x != nil && x.subscription != nil {
+			c.finish(x.id, nil, errors.New("the server cancelled the subscription"))
 		}
 	default:
 		c.stopServing(string(p.RequestID))
@@ -163,7 +163,7 @@ func (c *Client) notified(method string, params json.RawMessage, via *exchange) 
 // report queues progress for the caller. It never blocks the connection: the
 // caller may itself be waiting on another request.
 func (x *exchange) report(p Progress) {
-	p.Message = strings.Clone(wire.Cut(p.Message, maxNotice))
+	p.Message = strings.Clone(wire.Cut(p.Message, maxQueuedText))
 	for {
 		select {
 		case x.progress <- p:

@@ -24,7 +24,7 @@ func (t *streamable) sessionFor(ctx context.Context, m *outgoing) (session strin
 	case m.method == wire.Initialize || m.revision.Modern():
 		return "", opening
 	case opening || m.exchange == nil:
-		return t.offered, opening
+		return t.newest, opening
 	}
 	return t.session, false
 }
@@ -35,18 +35,18 @@ func (t *streamable) currentSession() string {
 	return t.session
 }
 
-func (t *streamable) adoptSession() {
+func (t *streamable) useNewestSession() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.session = t.offered
+	t.session = t.newest
 }
 
 // renew replaces a session that has ended, unless another request already has.
 func (t *streamable) renew(ctx context.Context, ended string) error {
-	if err := t.renewing.enter(ctx); err != nil {
+	if err := t.renewing.lock(ctx); err != nil {
 		return err
 	}
-	defer t.renewing.leave()
+	defer t.renewing.unlock()
 	if t.currentSession() != ended {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (t *streamable) renew(ctx context.Context, ended string) error {
 	if err := c.resubscribe(ctx); err != nil {
 		return err
 	}
-	t.adoptSession()
+	t.useNewestSession()
 	c.assumeChanged()
 	return nil
 }
@@ -79,11 +79,11 @@ func (t *streamable) listen(ctx context.Context) error {
 	case <-t.opened:
 	case <-timer.C:
 	case <-ctx.Done():
-		return whyEnded(ctx)
+		return contextError(ctx)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.deaf
+	return t.noStream
 }
 
 // keepListening holds the GET stream open for as long as the client lives.
@@ -91,7 +91,7 @@ func (t *streamable) keepListening() {
 	const longestWait = 30 * time.Second
 	c := t.client
 	var (
-		at      position
+		at      resumePoint
 		session string
 		backoff time.Duration
 		worked  bool // in this session
@@ -104,15 +104,15 @@ func (t *streamable) keepListening() {
 		if at.lastID != "" {
 			header.Set("Last-Event-ID", at.lastID)
 		}
-		body, _, err := t.site.events(c.life, header)
+		body, _, err := t.server.events(c.lifetime, header)
 		status := httpStatus(err)
 		// A 404 straight away comes from a server that has no route for GET.
 		refused := errors.Is(err, errNotEvents) || status == http.StatusMethodNotAllowed || first && status/100 == 4
 		if refused {
 			t.mu.Lock()
-			t.deaf = fmt.Errorf("the server has no stream for notifications: %w", err)
+			t.noStream = fmt.Errorf("the server has no stream for notifications: %w", err)
 			t.mu.Unlock()
-			c.failWatchers(t.deaf)
+			c.endSubscriptions(t.noStream)
 		}
 		if first {
 			close(t.opened)
@@ -130,7 +130,7 @@ func (t *streamable) keepListening() {
 				at.lastID = ""
 			}
 			_ = body.Close()
-		case status == http.StatusNotFound && worked && t.renew(c.life, session) == nil:
+		case status == http.StatusNotFound && worked && t.renew(c.lifetime, session) == nil:
 			worked = false
 			continue
 		default:
@@ -139,7 +139,7 @@ func (t *streamable) keepListening() {
 			}
 			backoff = min(2*backoff+at.wait(), longestWait)
 		}
-		if c.pause(c.life, max(at.wait(), backoff)) != nil {
+		if c.pause(c.lifetime, max(at.wait(), backoff)) != nil {
 			return
 		}
 	}

@@ -31,7 +31,7 @@ func Connect(ctx context.Context, r io.ReadCloser, w io.WriteCloser, opts *Optio
 	return c, nil
 }
 
-var errHungUp = errors.New("the server closed the connection")
+var errDisconnected = errors.New("the server closed the connection")
 
 // A stream is the transport of one message a line.
 type stream struct {
@@ -66,9 +66,9 @@ func (s *stream) send(ctx context.Context, m *outgoing) error {
 		case <-l.written:
 			return nil
 		case <-ctx.Done():
-			return whyEnded(ctx)
-		case <-s.client.life.Done():
-			return context.Cause(s.client.life)
+			return contextError(ctx)
+		case <-s.client.lifetime.Done():
+			return context.Cause(s.client.lifetime)
 		}
 	}
 }
@@ -84,8 +84,8 @@ func (s *stream) write() error {
 			if l.written != nil {
 				close(l.written)
 			}
-		case <-s.client.life.Done():
-			return context.Cause(s.client.life)
+		case <-s.client.lifetime.Done():
+			return context.Cause(s.client.lifetime)
 		}
 	}
 }
@@ -108,7 +108,7 @@ func (s *stream) read() error {
 		s.client.receive(text, nil)
 		text = nil
 		if errors.Is(err, io.EOF) {
-			return errHungUp
+			return errDisconnected
 		} else if err != nil {
 			return fmt.Errorf("reading from the server: %w", err)
 		}

@@ -19,7 +19,7 @@ const (
 	// The wait before reopening a stream, unless the server names one, and the
 	// least that it may name.
 	defaultRetry = time.Second
-	leastRetry   = 20 * time.Millisecond
+	shortestWait = 20 * time.Millisecond
 	// maxResumeFailures is how often in a row resuming a response may fail.
 	maxResumeFailures = 3
 )
@@ -28,23 +28,23 @@ var errUnanswered = errors.New("the server's response ended without an answer")
 
 // streamable is the Streamable HTTP transport, in both eras.
 type streamable struct {
-	site   *site
+	server *httpServer
 	client *Client
 
-	renewing gate
+	renewing contextMutex
 	mu       sync.Mutex
 	session  string        // in use
-	offered  string        // from the last initialize
+	newest   string        // from the last initialize
 	opened   chan struct{} // closed once the GET stream has been tried
-	deaf     error         // why there is no GET stream, if the server has none
+	noStream error         // why there is no GET stream, if the server has none
 }
 
-func dialStreamable(ctx context.Context, site *site, o Options) (*Client, error) {
+func dialStreamable(ctx context.Context, server *httpServer, o Options) (*Client, error) {
 	c := newClient(o)
-	t := &streamable{site: site, client: c, renewing: newGate()}
+	t := &streamable{server: server, client: c, renewing: newContextMutex()}
 	c.transport = t
 	err := c.negotiate(context.WithValue(ctx, openingKey{}, t))
-	t.adoptSession()
+	t.useNewestSession()
 	if err != nil {
 		_ = c.Close()
 		return nil, err
@@ -90,7 +90,7 @@ func (t *streamable) post(ctx context.Context, m *outgoing, session string) erro
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	resp, err := t.site.do(ctx, http.MethodPost, t.site.url, header, m.body)
+	resp, err := t.server.do(ctx, http.MethodPost, t.server.url, header, m.body)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (t *streamable) post(ctx context.Context, m *outgoing, session string) erro
 	if m.method == wire.Initialize {
 		session = resp.Header.Get(wire.HeaderSession)
 		t.mu.Lock()
-		t.offered = session
+		t.newest = session
 		t.mu.Unlock()
 	}
 	x := m.exchange
@@ -109,9 +109,9 @@ func (t *streamable) post(ctx context.Context, m *outgoing, session string) erro
 		return t.readJSON(resp, x)
 	}
 
-	var at position
+	var at resumePoint
 	err = t.readEvents(resp.Body, &at, x)
-	if x.settled() {
+	if x.finished() {
 		// Reading to the end keeps the connection, if the end comes soon.
 		defer time.AfterFunc(100*time.Millisecond, cancel).Stop()
 		_, _ = io.CopyN(io.Discard, resp.Body, 4096)
@@ -135,30 +135,30 @@ func (t *streamable) readJSON(resp *http.Response, x *exchange) error {
 		return fmt.Errorf("reading the server's response: %w", err)
 	}
 	if mediaType(resp) == "text/html" {
-		return fmt.Errorf("%w: %s is a web page", errUnanswered, display(t.site.url))
+		return fmt.Errorf("%w: %s is a web page", errUnanswered, displayURL(t.server.url))
 	}
 	t.client.receive(data, x)
-	if !x.settled() {
+	if !x.finished() {
 		return fmt.Errorf("%w: HTTP %d, %q", errUnanswered, resp.StatusCode, excerpt(data))
 	}
 	return nil
 }
 
-// A position is where, and how soon, an event stream may be resumed.
-type position struct {
+// A resumePoint is where, and how soon, an event stream may be resumed.
+type resumePoint struct {
 	lastID string
 	retry  time.Duration
 }
 
-func (p position) wait() time.Duration { return max(cmp.Or(p.retry, defaultRetry), leastRetry) }
+func (p resumePoint) wait() time.Duration { return max(cmp.Or(p.retry, defaultRetry), shortestWait) }
 
 // readEvents delivers events until x, if not nil, has its answer.
-func (t *streamable) readEvents(body io.Reader, at *position, x *exchange) error {
+func (t *streamable) readEvents(body io.Reader, at *resumePoint, x *exchange) error {
 	limit := t.client.opts.MaxMessageBytes
 	events := sse.NewReader(body, limit)
 	events.LastID, events.Retry = at.lastID, at.retry
-	defer func() { *at = position{events.LastID, events.Retry} }()
-	for x == nil || !x.settled() {
+	defer func() { *at = resumePoint{events.LastID, events.Retry} }()
+	for x == nil || !x.finished() {
 		event, data, err := events.Next()
 		switch {
 		case errors.Is(err, sse.ErrTooLarge):
@@ -175,13 +175,13 @@ func (t *streamable) readEvents(body io.Reader, at *position, x *exchange) error
 }
 
 // resume picks up a response that broke off with err, if its events had ids.
-func (t *streamable) resume(ctx context.Context, header http.Header, at position, x *exchange, err error) error {
+func (t *streamable) resume(ctx context.Context, header http.Header, at resumePoint, x *exchange, err error) error {
 	for failures := 0; errors.Is(err, errUnanswered) && at.lastID != "" && failures < maxResumeFailures; {
-		if err := t.client.pause(ctx, at.wait()); err != nil || x.settled() {
+		if err := t.client.pause(ctx, at.wait()); err != nil || x.finished() {
 			return err
 		}
 		header.Set("Last-Event-ID", at.lastID)
-		body, _, openErr := t.site.events(ctx, header)
+		body, _, openErr := t.server.events(ctx, header)
 		if openErr != nil {
 			err = fmt.Errorf("%w, and resuming it failed: %w", errUnanswered, openErr)
 			if httpStatus(openErr)/100 == 4 {
@@ -202,7 +202,7 @@ func (t *streamable) close() error {
 		ctx, cancel := context.WithTimeout(context.Background(), t.client.opts.CloseTimeout)
 		defer cancel()
 		// Ending the session is a courtesy, which the server may refuse.
-		if resp, err := t.site.do(ctx, http.MethodDelete, t.site.url, t.headers(t.client.revision(), session), nil); err == nil {
+		if resp, err := t.server.do(ctx, http.MethodDelete, t.server.url, t.headers(t.client.revision(), session), nil); err == nil {
 			_ = resp.Body.Close()
 		}
 	}

@@ -46,11 +46,11 @@ const (
 // A Subscription is a queue of changes. One that is already waiting in it is
 // not queued again, so a slow reader holds nothing up.
 type Subscription struct {
-	client *Client
-	life   context.Context
-	end    context.CancelCauseFunc
-	acked  chan struct{}
-	wake   chan struct{}
+	client   *Client
+	lifetime context.Context
+	end      context.CancelCauseFunc
+	acked    chan struct{}
+	wake     chan struct{}
 
 	mu       sync.Mutex
 	accepted *Filter
@@ -61,18 +61,18 @@ type Subscription struct {
 // Subscribe asks to be told of changes, and returns once the server has agreed.
 // ctx governs only that: the subscription lasts until it is closed.
 func (c *Client) Subscribe(ctx context.Context, f Filter) (*Subscription, error) {
-	if err := context.Cause(c.life); err != nil {
+	if err := context.Cause(c.lifetime); err != nil {
 		return nil, err
 	}
 	s := &Subscription{client: c, acked: make(chan struct{}), wake: make(chan struct{}, 1), queued: map[Change]bool{}}
-	s.life, s.end = context.WithCancelCause(c.life)
+	s.lifetime, s.end = context.WithCancelCause(c.lifetime)
 	c.mu.Lock()
-	c.watchers[s] = true
+	c.subscriptionSet[s] = true
 	c.mu.Unlock()
-	context.AfterFunc(s.life, func() {
+	context.AfterFunc(s.lifetime, func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		delete(c.watchers, s)
+		delete(c.subscriptionSet, s)
 	})
 	open := s.openInSession
 	if c.revision().Modern() {
@@ -101,7 +101,7 @@ func (s *Subscription) Accepted() Filter {
 // empty, the error says why: [io.EOF] if the server ended it in good order.
 func (s *Subscription) Next(ctx context.Context) (Change, error) {
 	for {
-		ended := context.Cause(s.life)
+		ended := context.Cause(s.lifetime)
 		if change, ok := s.pop(); ok {
 			return change, nil
 		}
@@ -110,7 +110,7 @@ func (s *Subscription) Next(ctx context.Context) (Change, error) {
 		}
 		select {
 		case <-s.wake:
-		case <-s.life.Done():
+		case <-s.lifetime.Done():
 		case <-ctx.Done():
 			return Change{}, ctx.Err()
 		}
@@ -147,9 +147,9 @@ func (s *Subscription) push(change Change) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case s.accepted == nil || s.queued[change] || s.life.Err() != nil || !s.accepted.matches(change):
-	case len(change.URI) > maxNotice && !slices.Contains(s.accepted.URIs, change.URI):
-		s.end(fmt.Errorf("the server reported a change to a URI over the limit of %s", wire.Size(maxNotice)))
+	case s.accepted == nil || s.queued[change] || s.lifetime.Err() != nil || !s.accepted.matches(change):
+	case len(change.URI) > maxQueuedText && !slices.Contains(s.accepted.URIs, change.URI):
+		s.end(fmt.Errorf("the server reported a change to a URI over the limit of %s", wire.Size(maxQueuedText)))
 	case len(s.queue) >= maxUnread+len(s.accepted.URIs):
 		s.end(fmt.Errorf("over %d changes went unread", maxUnread))
 	default:
@@ -188,7 +188,7 @@ func (s *Subscription) accept(f Filter) {
 // openListen subscribes with one long request.
 func (s *Subscription) openListen(ctx context.Context, f Filter) error {
 	go func() {
-		_, err := s.client.roundTrip(s.life, request{method: wire.Listen, params: object{"notifications": f}, watcher: s})
+		_, err := s.client.roundTrip(s.lifetime, request{method: wire.Listen, params: object{"notifications": f}, subscription: s})
 		if err == nil {
 			err = io.EOF
 		}
@@ -196,20 +196,20 @@ func (s *Subscription) openListen(ctx context.Context, f Filter) error {
 	}()
 	select {
 	case <-s.acked:
-	case <-s.life.Done():
+	case <-s.lifetime.Done():
 	case <-ctx.Done():
-		return s.client.gaveUp(ctx, wire.Listen)
+		return s.client.abandonedError(ctx, wire.Listen)
 	}
 	select {
 	case <-s.acked:
 		return nil
 	default:
-		return fmt.Errorf("the subscription ended before the server agreed to it: %w", context.Cause(s.life))
+		return fmt.Errorf("the subscription ended before the server agreed to it: %w", context.Cause(s.lifetime))
 	}
 }
 
-// changed hands a notification to the subscriptions that it is for.
-func (c *Client) changed(method string, params json.RawMessage, via *exchange) {
+// receiveChange hands a notification to the subscriptions that it is for.
+func (c *Client) receiveChange(method string, params json.RawMessage, via *exchange) {
 	var p struct {
 		URI           string `json:"uri"`
 		Notifications Filter `json:"notifications"`
@@ -228,10 +228,10 @@ func (c *Client) changed(method string, params json.RawMessage, via *exchange) {
 		via = x
 	}
 	switch {
-	case via != nil && via.watcher != nil && method == wire.Acknowledged:
-		via.watcher.accept(p.Notifications)
-	case via != nil && via.watcher != nil:
-		via.watcher.push(change)
+	case via != nil && via.subscription != nil && method == wire.Acknowledged:
+		via.subscription.accept(p.Notifications)
+	case via != nil && via.subscription != nil:
+		via.subscription.push(change)
 	case p.Meta.ID == nil:
 		// A session names no subscription, and nor do some newer servers.
 		for _, s := range c.subscriptions() {
@@ -243,5 +243,5 @@ func (c *Client) changed(method string, params json.RawMessage, via *exchange) {
 func (c *Client) subscriptions() []*Subscription {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.Collect(maps.Keys(c.watchers))
+	return slices.Collect(maps.Keys(c.subscriptionSet))
 }

@@ -27,12 +27,12 @@ func (s *Subscription) openInSession(ctx context.Context, f Filter) error {
 	}
 	s.accept(accepted)
 
-	if err := c.subscribing.enter(ctx); err != nil {
+	if err := c.subscribing.lock(ctx); err != nil {
 		return err
 	}
-	defer c.subscribing.leave()
+	defer c.subscribing.unlock()
 	var held []string
-	defer func() { context.AfterFunc(s.life, func() { c.release(held) }) }()
+	defer func() { context.AfterFunc(s.lifetime, func() { c.release(held) }) }()
 	for _, uri := range accepted.URIs {
 		if c.subscribed[uri] == 0 {
 			if _, err := c.roundTrip(ctx, request{method: wire.Subscribe, params: object{"uri": uri}}); err != nil {
@@ -47,11 +47,11 @@ func (s *Subscription) openInSession(ctx context.Context, f Filter) error {
 
 // release unsubscribes from the resources that nobody else is watching.
 func (c *Client) release(uris []string) {
-	if c.subscribing.enter(c.life) != nil {
+	if c.subscribing.lock(c.lifetime) != nil {
 		return
 	}
-	defer c.subscribing.leave()
-	ctx, cancel := c.opts.connecting(c.life)
+	defer c.subscribing.unlock()
+	ctx, cancel := c.opts.connecting(c.lifetime)
 	defer cancel()
 	for _, uri := range uris {
 		if c.subscribed[uri]--; c.subscribed[uri] == 0 {
@@ -89,7 +89,7 @@ func (c *Client) assumeChanged() {
 	}
 }
 
-func (c *Client) failWatchers(err error) {
+func (c *Client) endSubscriptions(err error) {
 	for _, s := range c.subscriptions() {
 		s.end(err)
 	}

@@ -40,10 +40,10 @@ func (t *task) interval() time.Duration {
 		return defaultPoll
 	}
 	ms := min(t.PollMS, float64(longestPoll/time.Millisecond))
-	return max(time.Duration(ms)*time.Millisecond, leastRetry)
+	return max(time.Duration(ms)*time.Millisecond, shortestWait)
 }
 
-func (t *task) over() bool {
+func (t *task) ended() bool {
 	return t.Status == "completed" || t.Status == "failed" || t.Status == "cancelled"
 }
 
@@ -58,8 +58,8 @@ func (t *task) outcome() (json.RawMessage, error) {
 	return nil, fmt.Errorf("the task ended as %s: %s", t.Status, cmp.Or(t.Message, "the server gave no result and no reason"))
 }
 
-// follow polls a new task until it is over, and cancels it on giving up.
-func (c *Client) follow(ctx context.Context, seed json.RawMessage, progress func(Progress)) (json.RawMessage, error) {
+// followTask polls a new task until it is over, and cancels it on giving up.
+func (c *Client) followTask(ctx context.Context, seed json.RawMessage, progress func(Progress)) (json.RawMessage, error) {
 	t := new(task)
 	if err := decode(wire.CallTool, seed, t); err != nil {
 		return nil, err
@@ -68,9 +68,9 @@ func (c *Client) follow(ctx context.Context, seed json.RawMessage, progress func
 	if id == "" {
 		return nil, errors.New("the server started a task but gave no taskId")
 	}
-	t, err := c.await(ctx, id, t, progress)
+	t, err := c.pollTask(ctx, id, t, progress)
 	if err != nil {
-		c.tell(func(ctx context.Context) {
+		c.inBackground(func(ctx context.Context) {
 			_, _ = c.roundTrip(ctx, request{method: wire.CancelTask, params: object{"taskId": id}})
 		})
 		return nil, err
@@ -78,13 +78,13 @@ func (c *Client) follow(ctx context.Context, seed json.RawMessage, progress func
 	return t.outcome()
 }
 
-func (c *Client) await(ctx context.Context, id string, t *task, progress func(Progress)) (*task, error) {
+func (c *Client) pollTask(ctx context.Context, id string, t *task, progress func(Progress)) (*task, error) {
 	var (
 		answered = map[string]bool{}
 		rounds   int
 		shown    string
 	)
-	for polled := false; !polled || !t.over(); polled = true {
+	for polled := false; !polled || !t.ended(); polled = true {
 		if progress != nil && t.Message != shown && t.Message != "" {
 			shown = t.Message
 			progress(Progress{Message: shown})

@@ -16,14 +16,14 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/sse"
 )
 
-// A site makes the HTTP requests to one origin.
-type site struct {
+// An httpServer makes the HTTP requests to one origin.
+type httpServer struct {
 	url    *url.URL
 	header http.Header
 	client http.Client
 }
 
-func newSite(serverURL string, o *Options) (*site, error) {
+func newHTTPServer(serverURL string, o *Options) (*httpServer, error) {
 	u, err := url.Parse(serverURL)
 	if err != nil {
 		return nil, fmt.Errorf("the server's URL is malformed: %w", errors.Unwrap(err))
@@ -31,7 +31,7 @@ func newSite(serverURL string, o *Options) (*site, error) {
 	if u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return nil, fmt.Errorf("the server's URL must start with http:// or https:// and a host, got %q", u.Redacted())
 	}
-	s := &site{url: u, header: http.Header{}, client: *o.HTTPClient}
+	s := &httpServer{url: u, header: http.Header{}, client: *o.HTTPClient}
 	for name, values := range o.Header {
 		s.header[http.CanonicalHeaderKey(name)] = values
 	}
@@ -40,9 +40,9 @@ func newSite(serverURL string, o *Options) (*site, error) {
 	s.client.CheckRedirect = func(req *http.Request, via []*http.Request) error {
 		switch {
 		case origin(req.URL) != origin(u):
-			return fmt.Errorf("refused a redirect to another origin, %s", display(req.URL))
+			return fmt.Errorf("refused a redirect to another origin, %s", displayURL(req.URL))
 		case req.Method != via[0].Method:
-			return fmt.Errorf("the server has moved to %s", display(req.URL))
+			return fmt.Errorf("the server has moved to %s", displayURL(req.URL))
 		case o.HTTPClient.CheckRedirect != nil:
 			return o.HTTPClient.CheckRedirect(req, via)
 		case len(via) >= 10:
@@ -61,11 +61,11 @@ func origin(u *url.URL) string {
 	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
 }
 
-// display leaves out the parts of a URL where people put keys.
-func display(u *url.URL) string { return origin(u) + u.EscapedPath() }
+// displayURL leaves out the parts of a URL where people put keys.
+func displayURL(u *url.URL) string { return origin(u) + u.EscapedPath() }
 
 // do makes a request, and returns its response only if the status is 2xx.
-func (s *site) do(ctx context.Context, method string, u *url.URL, header http.Header, body []byte) (*http.Response, error) {
+func (s *httpServer) do(ctx context.Context, method string, u *url.URL, header http.Header, body []byte) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (s *site) do(ctx context.Context, method string, u *url.URL, header http.He
 	}
 	resp, err := s.client.Do(req)
 	if err != nil {
-		return nil, fmt.Errorf("%s %s: %w", method, display(u), errors.Unwrap(err))
+		return nil, fmt.Errorf("%s %s: %w", method, displayURL(u), errors.Unwrap(err))
 	}
 	if resp.StatusCode/100 == 2 {
 		return resp, nil
@@ -104,7 +104,7 @@ func (s *site) do(ctx context.Context, method string, u *url.URL, header http.He
 var errNotEvents = errors.New("the server's response is not an event stream")
 
 // events opens an event stream.
-func (s *site) events(ctx context.Context, header http.Header) (io.ReadCloser, *url.URL, error) {
+func (s *httpServer) events(ctx context.Context, header http.Header) (io.ReadCloser, *url.URL, error) {
 	resp, err := s.do(ctx, http.MethodGet, s.url, header, nil)
 	if err != nil {
 		return nil, nil, err
