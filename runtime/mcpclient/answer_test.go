@@ -17,6 +17,10 @@ func TestAServerLearnsOnlyWhatARefusalMeansToTell(t *testing.T) {
 		{mcp.ErrDeclined, "-1 the user rejected the request", ""},
 		{&mcp.Error{Code: 7, Message: "no model fits"}, "7 no model fits", ""},
 		{
+			&mcp.Error{Code: -32601, Message: "from upstream", Received: true}, "-32603 the client failed to answer sampling/createMessage",
+			"answering the server's sampling/createMessage: from upstream",
+		},
+		{
 			errors.New("bad key sk-123"), "-32603 the client failed to answer sampling/createMessage",
 			"answering the server's sampling/createMessage: bad key sk-123",
 		},

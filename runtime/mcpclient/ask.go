@@ -21,8 +21,8 @@ const codeRejected = -1
 
 // An ask is a request from the server, sent as one or inside a result.
 type ask struct {
-	Method string          `json:"method"`
-	Params json.RawMessage `json:"params"`
+	Method string      `json:"method"`
+	Params mcpjson.Raw `json:"params"`
 }
 
 // serve answers a request of a handshake-era server, in the background.
@@ -62,9 +62,14 @@ func (c *Client) serve(m *incoming) {
 }
 
 // refusal returns what a server is told of a failure to answer it. The text of
-// a plain error stays here, as it may quote a model's key or a private path.
+// a plain error stays here, as it may quote a model's key or a private path. So
+// does an error that a callback received from another peer, since its code is
+// about another request.
 func (c *Client) refusal(method string, err error) *mcp.Error {
-	if e, ok := errors.AsType[*mcp.Error](err); ok {
+	if e, ok := errors.AsType[*askError](err); ok {
+		return &mcp.Error{Code: e.code, Message: e.message}
+	}
+	if e, ok := errors.AsType[*mcp.Error](err); ok && !e.Received {
 		return e
 	}
 	if errors.Is(err, mcp.ErrDeclined) || errors.Is(err, mcp.ErrCancelled) {
@@ -95,8 +100,14 @@ func (c *Client) answerAll(ctx context.Context, asks map[string]ask) (object, er
 		answer, err := c.answer(ctx, asks[key])
 		if c.lifetime.Err() != nil {
 			return nil, context.Cause(c.lifetime)
-		} else if err != nil {
-			return nil, fmt.Errorf("answering the server's ask %q: %w", key, err)
+		}
+		if e, ok := errors.AsType[*askError](err); ok {
+			// The fault is the server's. Unmarked, its code would become that of a
+			// handler which passes the error on.
+			err = &mcp.Error{Code: e.code, Message: e.message, Received: true}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("answering the server's ask %s: %w", wire.Quote(key), err)
 		}
 		answers[key] = answer
 	}
@@ -104,7 +115,7 @@ func (c *Client) answerAll(ctx context.Context, asks map[string]ask) (object, er
 }
 
 func (c *Client) answer(ctx context.Context, a ask) (any, error) {
-	if err := checkValues(mcpjson.Raw(a.Params)); err != nil {
+	if err := checkValues(a.Params); err != nil {
 		return nil, badAsk("%v", err)
 	}
 	switch {
@@ -118,14 +129,23 @@ func (c *Client) answer(ctx context.Context, a ask) (any, error) {
 		roots, err := c.opts.Roots(ctx)
 		return object{"roots": append([]mcp.Root{}, roots...)}, err
 	}
-	return nil, &mcp.Error{Code: mcp.CodeMethodNotFound, Message: fmt.Sprintf("this client does not support %q", a.Method)}
+	return nil, &askError{mcp.CodeMethodNotFound, "this client does not support " + wire.Quote(a.Method)}
 }
+
+// An askError reports an ask that is malformed, or that the client did not offer
+// to answer.
+type askError struct {
+	code    int
+	message string
+}
+
+func (e *askError) Error() string { return e.message }
 
 func badAsk(format string, args ...any) error {
-	return &mcp.Error{Code: mcp.CodeInvalidParams, Message: fmt.Sprintf(format, args...)}
+	return &askError{mcp.CodeInvalidParams, fmt.Sprintf(format, args...)}
 }
 
-func (c *Client) elicit(ctx context.Context, params json.RawMessage) (any, error) {
+func (c *Client) elicit(ctx context.Context, params mcpjson.Raw) (any, error) {
 	p := struct {
 		Mode    string      `json:"mode"`
 		Message string      `json:"message"`
@@ -146,7 +166,7 @@ func (c *Client) elicit(ctx context.Context, params json.RawMessage) (any, error
 			result["content"], err = withDefaults(answer, p.Schema)
 		}
 	default:
-		return nil, badAsk("this client does not support elicitation in mode %q", p.Mode)
+		return nil, badAsk("this client does not support elicitation in mode %s", wire.Quote(p.Mode))
 	}
 	switch {
 	case errors.Is(err, mcp.ErrDeclined):
@@ -164,9 +184,9 @@ func withDefaults(answer any, schema mcpjson.Raw) (object, error) {
 		return nil, fmt.Errorf("the answer to a form: %w", err)
 	}
 	// A form has no null: that is how Go writes a field that was not filled in.
-	maps.DeleteFunc(fields, func(_ string, v any) bool { return absent(v.(json.RawMessage)) })
+	maps.DeleteFunc(fields, func(_ string, v any) bool { return absent(v.(mcpjson.Raw)) })
 	var form struct {
-		Properties map[string]struct{ Default json.RawMessage }
+		Properties map[string]struct{ Default mcpjson.Raw }
 	}
 	_ = json.Unmarshal(schema, &form) // what cannot be read has no default
 	for name, property := range form.Properties {
@@ -177,7 +197,7 @@ func withDefaults(answer any, schema mcpjson.Raw) (object, error) {
 	return fields, nil
 }
 
-func (c *Client) sample(ctx context.Context, params json.RawMessage) (any, error) {
+func (c *Client) sample(ctx context.Context, params mcpjson.Raw) (any, error) {
 	var p struct {
 		mcp.SampleRequest
 		Messages    []turn `json:"messages"`

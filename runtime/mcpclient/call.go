@@ -3,11 +3,8 @@ package mcpclient
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -36,7 +33,9 @@ func (c *Client) CallTool(ctx context.Context, name string, args any, opts *Call
 	return &r.ToolResult, nil
 }
 
-// ReadResource reads a resource.
+// ReadResource reads the resource at uri, which may be an instance of a template.
+// One that does not exist is an [*mcp.Error] with [mcp.CodeInvalidParams] or,
+// from older servers, [mcp.CodeResourceNotFound].
 func (c *Client) ReadResource(ctx context.Context, uri string, opts *CallOptions) (*mcp.ResourceResult, error) {
 	r := new(mcp.ResourceResult)
 	if err := c.call(ctx, wire.ReadResource, object{"uri": uri}, opts, r); err != nil {
@@ -45,7 +44,8 @@ func (c *Client) ReadResource(ctx context.Context, uri string, opts *CallOptions
 	return r, nil
 }
 
-// GetPrompt fills in a prompt.
+// GetPrompt returns the messages of a prompt for args, which may be nil. A message
+// of several content blocks becomes one message for each.
 func (c *Client) GetPrompt(ctx context.Context, name string, args map[string]string, opts *CallOptions) (*mcp.PromptResult, error) {
 	if args == nil {
 		args = map[string]string{}
@@ -71,14 +71,16 @@ type CompleteRequest struct {
 	Filled map[string]string
 }
 
-// A Completion is the values that a server suggests.
+// A Completion is the values that a server suggests, the best first. HasMore
+// means that it left some out.
 type Completion struct {
 	Values  []string `json:"values"`
 	Total   int      `json:"total,omitempty"` // zero if the server does not say
 	HasMore bool     `json:"hasMore,omitempty"`
 }
 
-// Complete asks for suggestions.
+// Complete asks for suggestions. It fails without sending anything unless req has
+// exactly one of Prompt and Template. Having no suggestions is not an error.
 func (c *Client) Complete(ctx context.Context, req CompleteRequest) (*Completion, error) {
 	if (req.Prompt == "") == (req.Template == "") {
 		return nil, errors.New("a CompleteRequest needs either a Prompt or a Template")
@@ -102,18 +104,20 @@ func (c *Client) Complete(ctx context.Context, req CompleteRequest) (*Completion
 
 // Do makes any request, such as one of an extension, and returns its result as
 // the server wrote it. params is nil or marshals to an object; its _meta goes
-// in opts. Asks are answered and tasks followed, as for the other methods.
+// in opts. Asks are answered and tasks followed, as for the other methods. Any
+// other resultType than "complete" is an error, unless the client declares
+// [Options.Extensions], which may define one.
 func (c *Client) Do(ctx context.Context, method string, params any, opts *CallOptions) (mcpjson.Raw, error) {
 	members, err := toObject(params)
 	if err != nil {
 		return nil, fmt.Errorf("the parameters for %s: %w", method, err)
 	}
-	result, err := c.do(ctx, method, members, opts)
-	return mcpjson.Raw(result), err
+	return c.do(ctx, request{method: method, params: members, opts: *cmp.Or(opts, &CallOptions{}), anyResultType: len(c.opts.Extensions) > 0})
 }
 
+// call makes a request and decodes its result.
 func (c *Client) call(ctx context.Context, method string, params object, opts *CallOptions, into any) error {
-	result, err := c.do(ctx, method, params, opts)
+	result, err := c.do(ctx, request{method: method, params: params, opts: *cmp.Or(opts, &CallOptions{})})
 	if err != nil {
 		return err
 	}
@@ -121,63 +125,4 @@ func (c *Client) call(ctx context.Context, method string, params object, opts *C
 		return fmt.Errorf("the server's answer to %s is malformed: the result is null", method)
 	}
 	return decode(method, result, into)
-}
-
-// do repeats a request, with what the server asks for, until it has a result.
-func (c *Client) do(ctx context.Context, method string, params object, opts *CallOptions) (json.RawMessage, error) {
-	r := request{method: method, params: params, opts: *cmp.Or(opts, &CallOptions{})}
-	if !c.revision().Modern() {
-		return c.roundTrip(ctx, r)
-	}
-	for round := 0; ; round++ {
-		result, err := c.mirroredRoundTrip(ctx, r)
-		if err != nil {
-			return nil, err
-		}
-		var head struct {
-			Type  string          `json:"resultType"`
-			Asks  map[string]ask  `json:"inputRequests"`
-			State json.RawMessage `json:"requestState"`
-		}
-		if err := decode(method, result, &head); err != nil {
-			return nil, err
-		}
-		switch {
-		case head.Type == "" || head.Type == "complete":
-			return result, nil
-		case head.Type == "task" && method == wire.CallTool:
-			return c.followTask(ctx, result, r.opts.Progress)
-		case head.Type != "input_required":
-			return nil, fmt.Errorf("the server's answer to %s has the unexpected resultType %q", method, head.Type)
-		case round == c.opts.MaxRounds:
-			return nil, c.tooManyRounds()
-		}
-
-		r.params = maps.Clone(params)
-		if !absent(head.State) {
-			r.params["requestState"] = head.State
-		}
-		if len(head.Asks) > 0 {
-			r.params["inputResponses"], err = c.answerAll(ctx, head.Asks)
-		} else {
-			// With nothing to answer, the server is putting the request off.
-			err = c.pause(ctx, min(time.Duration(round)*50*time.Millisecond, time.Second))
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-}
-
-func (c *Client) tooManyRounds() error {
-	return fmt.Errorf("the server still wants input after the limit of %d rounds (MaxRounds)", c.opts.MaxRounds)
-}
-
-// stringParam returns a parameter that is a string, or "".
-func stringParam(params object, name string) string {
-	s, _ := params[name].(string)
-	if raw, ok := params[name].(json.RawMessage); ok {
-		_ = json.Unmarshal(raw, &s)
-	}
-	return s
 }

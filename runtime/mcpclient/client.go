@@ -15,9 +15,10 @@ import (
 // A Client is a connection to one server. It is safe for concurrent use. Every
 // request is cancelled at the server when its context ends.
 type Client struct {
-	opts      Options
-	transport transport
-	server    atomic.Pointer[ServerInfo]
+	opts        Options
+	transport   transport
+	intercepted Sender // the interceptors around afterInterceptors
+	server      atomic.Pointer[ServerInfo]
 
 	// lifetime ends with the connection, and its cause says why.
 	lifetime context.Context
@@ -38,7 +39,7 @@ type Client struct {
 
 	subscribing contextMutex   // guards subscribed
 	subscribed  map[string]int // a handshake session's resource subscriptions
-	mirrors     mirrors
+	toolHeaders toolHeaderCache
 }
 
 // ServerInfo is what a server says about itself. None of it is verified.
@@ -72,14 +73,16 @@ func newClient(opts Options) *Client {
 		subscriptionSet: map[*Subscription]bool{},
 		subscribing:     newContextMutex(),
 		subscribed:      map[string]int{},
-		mirrors:         mirrors{tools: map[string]mirror{}},
+		toolHeaders:     toolHeaderCache{tools: map[string]toolHeaders{}},
 	}
 	c.lifetime, c.end = context.WithCancelCause(context.Background())
 	c.server.Store(&ServerInfo{})
+	c.intercepted = chain(opts.Interceptors, c.afterInterceptors)
 	return c
 }
 
-// Server describes the server.
+// Server returns what the server said about itself when the client connected,
+// or last replaced its session. Do not modify its maps and slices.
 func (c *Client) Server() ServerInfo { return *c.server.Load() }
 
 // Close ends the connection; requests under way fail with [ErrClosed].
@@ -101,17 +104,19 @@ func (c *Client) Close() error {
 	return c.closeErr
 }
 
-// inBackground sends something that nobody waits for, such as a cancellation. Close
-// lets it finish, since programs often close right after giving up on a call.
-func (c *Client) inBackground(send func(ctx context.Context)) {
+// inBackground sends something that nobody waits for, such as a cancellation.
+// Close lets it finish, since programs often close right after giving up on a
+// call. The context of send has the values of ctx, which may have ended.
+func (c *Client) inBackground(ctx context.Context, send func(ctx context.Context)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closing {
 		return
 	}
 	c.background.Go(func() {
-		ctx, cancel := context.WithTimeout(c.lifetime, c.opts.CloseTimeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.opts.CloseTimeout)
 		defer cancel()
+		defer context.AfterFunc(c.lifetime, cancel)()
 		send(ctx)
 	})
 }

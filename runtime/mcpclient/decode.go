@@ -53,26 +53,26 @@ func decode(method string, result []byte, into any) error {
 }
 
 // encodeObject marshals a value that must be a JSON object, or nil for {}.
-func encodeObject(v any) (json.RawMessage, error) {
+func encodeObject(v any) (mcpjson.Raw, error) {
 	data, err := encode(v)
 	switch data = bytes.TrimSpace(data); {
 	case err != nil:
 		return nil, err
 	case absent(data):
-		return json.RawMessage("{}"), nil
+		return mcpjson.Raw("{}"), nil
 	case data[0] != '{':
 		return nil, fmt.Errorf("want a JSON object, got %s", excerpt(data))
 	}
 	return data, nil
 }
 
-// toObject returns the members of such a value, each as a json.RawMessage.
+// toObject returns the members of such a value, each as an mcpjson.Raw.
 func toObject(v any) (object, error) {
 	data, err := encodeObject(v)
 	if err != nil {
 		return nil, err
 	}
-	var members map[string]json.RawMessage
+	var members map[string]mcpjson.Raw
 	err = json.Unmarshal(data, &members)
 	o := make(object, len(members))
 	for name, value := range members {

@@ -9,7 +9,19 @@
 // Results have the types of package mcp. Unknown fields are ignored, and a
 // content block of an unknown type keeps its Type.
 //
-// A request that the server refuses fails with an error for which [errors.As]
-// finds an [*mcp.Error]. A tool that ran and failed is not an error: its result
-// has IsError set.
+// An [Interceptor] wraps every request, for tracing, logging or policy.
+// [Options.Extensions] and [Client.Do] reach the methods of extensions.
+//
+// # Errors
+//
+// A tool that ran and failed is not an error: its result has IsError set.
+// Otherwise [errors.As] or [errors.Is] finds the reason for a failure:
+//
+//   - [*mcp.Error], with Received set: the server refused the request, or its
+//     task failed. A handler may return this as it would any ordinary error.
+//   - [*HTTPError]: the response's status was not 2xx.
+//   - [*ExitError]: the server's process has ended.
+//   - [ErrClosed], or the context's error: the caller gave up.
+//
+// An error that an interceptor or a callback returns is passed on unmarked.
 package mcpclient

@@ -10,7 +10,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
-// ErrClosed is the error of whatever is tried, or still under way, after Close.
+// ErrClosed is wrapped by the error of whatever is tried, or still under way,
+// after [Client.Close] or [Subscription.Close].
 var ErrClosed = errors.New("closed")
 
 // An ExitError reports that a server's process has ended.
@@ -36,10 +37,11 @@ func stderrSuffix(stderr string) string {
 }
 
 // An HTTPError is a response whose status is not 2xx. If its body is a JSON-RPC
-// error, it wraps that [*mcp.Error].
+// error, it wraps that [*mcp.Error], with Received set.
 type HTTPError struct {
+	// StatusCode is the response's status, such as 401.
 	StatusCode int
-	// Header has, for a 401 or 403, the server's WWW-Authenticate challenge.
+	// Header is the response's, with any WWW-Authenticate or Retry-After.
 	Header http.Header
 
 	text  string
@@ -70,9 +72,18 @@ func (e *HTTPError) Unwrap() error {
 	return e.cause
 }
 
-// errorCode returns the JSON-RPC code in err, or 0.
+// receivedError returns the JSON-RPC error in err if a peer sent it, and not an
+// interceptor or a callback. Otherwise it returns nil.
+func receivedError(err error) *mcp.Error {
+	if e, ok := errors.AsType[*mcp.Error](err); ok && e.Received {
+		return e
+	}
+	return nil
+}
+
+// errorCode returns the code of the received error in err, or 0.
 func errorCode(err error) int {
-	if e, ok := errors.AsType[*mcp.Error](err); ok {
+	if e := receivedError(err); e != nil {
 		return e.Code
 	}
 	return 0

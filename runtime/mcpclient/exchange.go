@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 const progressQueue = 1024
@@ -24,19 +25,22 @@ type outgoing struct {
 	method   string // empty in a response
 	params   object
 	revision wire.Revision
-	header   http.Header // mirrored arguments
+	header   http.Header // the request's own
 	body     []byte      // ends in a newline
 	exchange *exchange   // nil unless it is a request
 }
 
 // A request is a method call, which may take several exchanges.
 type request struct {
-	method       string
-	params       object
-	revision     wire.Revision // default: the connection's
-	header       http.Header
-	opts         CallOptions
-	subscription *Subscription
+	method   string
+	params   object
+	revision wire.Revision // default: the connection's
+	header   http.Header   // from interceptors and mirrored arguments
+	opts     CallOptions
+
+	subscription  *Subscription // that a subscriptions/listen feeds
+	oneRound      bool          // its result can be neither an ask nor a task
+	anyResultType bool          // an unknown resultType is the caller's to read
 }
 
 // An exchange is one JSON-RPC request that awaits its answer.
@@ -46,7 +50,7 @@ type exchange struct {
 	subscription *Subscription
 
 	done   chan struct{} // closed once result or err is set
-	result json.RawMessage
+	result mcpjson.Raw
 	err    error
 }
 
@@ -60,7 +64,7 @@ func encode(v any) ([]byte, error) {
 }
 
 // roundTrip sends one JSON-RPC request and waits for its answer.
-func (c *Client) roundTrip(ctx context.Context, r request) (json.RawMessage, error) {
+func (c *Client) roundTrip(ctx context.Context, r request) (mcpjson.Raw, error) {
 	if err := context.Cause(c.lifetime); err != nil {
 		return nil, err
 	}
@@ -107,7 +111,7 @@ func (c *Client) roundTrip(ctx context.Context, r request) (json.RawMessage, err
 		case <-ctx.Done():
 			if c.finish(x.id, nil, c.abandonedError(ctx, r.method)) {
 				abort()
-				c.cancel(m, sent)
+				c.cancel(ctx, m, sent)
 			}
 		}
 	}
@@ -117,9 +121,6 @@ func (c *Client) roundTrip(ctx context.Context, r request) (json.RawMessage, err
 func (c *Client) compose(r request) (*outgoing, error) {
 	x := &exchange{id: c.lastID.Add(1), subscription: r.subscription, done: make(chan struct{})}
 	m := &outgoing{method: r.method, params: object{}, revision: r.revision, header: r.header, exchange: x}
-	if m.revision == 0 {
-		m.revision = c.revision()
-	}
 	meta := object{}
 	maps.Copy(meta, r.opts.Meta)
 	if r.opts.Progress != nil {
@@ -165,7 +166,7 @@ func (c *Client) post(ctx context.Context, e envelope) error {
 }
 
 // finish ends an exchange, and reports whether it was still open.
-func (c *Client) finish(id int64, result json.RawMessage, err error) bool {
+func (c *Client) finish(id int64, result mcpjson.Raw, err error) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	x := c.pending[id]
@@ -188,14 +189,14 @@ func (x *exchange) finished() bool {
 }
 
 // cancel tells the server that nobody waits for a request any more.
-func (c *Client) cancel(m *outgoing, sent <-chan struct{}) {
+func (c *Client) cancel(ctx context.Context, m *outgoing, sent <-chan struct{}) {
 	if m.method == wire.Initialize || m.method == wire.Discover {
 		return // there is no session yet to cancel them in
 	}
 	if _, ok := c.transport.(*streamable); ok && m.revision.Modern() {
 		return // dropping the response said so
 	}
-	c.inBackground(func(ctx context.Context) {
+	c.inBackground(ctx, func(ctx context.Context) {
 		select {
 		case <-sent:
 			_ = c.post(ctx, envelope{Method: wire.Cancelled, Params: object{"requestId": m.exchange.id}})

@@ -2,7 +2,6 @@ package mcpclient
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"sync"
@@ -12,14 +11,15 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// mirrors remembers which arguments each tool wants repeated in HTTP headers.
-type mirrors struct {
+// A toolHeaderCache remembers which arguments each tool wants repeated in HTTP headers.
+type toolHeaderCache struct {
 	mu     sync.Mutex
-	tools  map[string]mirror
+	tools  map[string]toolHeaders
 	listed bool // the client has listed the tools for itself
 }
 
-type mirror struct {
+// toolHeaders is what one tool's schema says about headers.
+type toolHeaders struct {
 	params  []wire.HeaderParam
 	invalid error
 }
@@ -38,8 +38,8 @@ func routingHeaders(h http.Header, m *outgoing) {
 	}
 }
 
-// learnMirrors notes a listed tool's headers. An error means it must not be used.
-func (c *Client) learnMirrors(t *mcp.Tool) error {
+// learnToolHeaders notes a listed tool's headers. An error means it must not be used.
+func (c *Client) learnToolHeaders(t *mcp.Tool) error {
 	if !c.mirroring() {
 		return nil
 	}
@@ -47,44 +47,45 @@ func (c *Client) learnMirrors(t *mcp.Tool) error {
 	if err != nil {
 		err = fmt.Errorf("tool %s is invalid: %w", wire.Quote(t.Name), err)
 	}
-	c.mirrors.mu.Lock()
-	defer c.mirrors.mu.Unlock()
-	c.mirrors.tools[t.Name] = mirror{params, err}
+	c.toolHeaders.mu.Lock()
+	defer c.toolHeaders.mu.Unlock()
+	c.toolHeaders.tools[t.Name] = toolHeaders{params, err}
 	return err
 }
 
-// mirrorOf returns what is known of a tool, listing the tools first if need be.
-func (c *Client) mirrorOf(ctx context.Context, name string, stale bool) mirror {
-	c.mirrors.mu.Lock()
-	m, ok := c.mirrors.tools[name]
-	listed := c.mirrors.listed
-	c.mirrors.mu.Unlock()
+// headersOfTool returns what is known of a tool, listing the tools first if need be.
+func (c *Client) headersOfTool(ctx context.Context, name string, stale bool) toolHeaders {
+	c.toolHeaders.mu.Lock()
+	m, ok := c.toolHeaders.tools[name]
+	listed := c.toolHeaders.listed
+	c.toolHeaders.mu.Unlock()
 	if !stale && m.invalid == nil && (ok || listed) {
 		return m
 	}
 	// If listing fails, the call itself will say what is wrong.
 	_, err := Collect(c.Tools(ctx))
-	c.mirrors.mu.Lock()
-	defer c.mirrors.mu.Unlock()
-	c.mirrors.listed = c.mirrors.listed || err == nil || errorCode(err) != 0
-	return c.mirrors.tools[name]
+	c.toolHeaders.mu.Lock()
+	defer c.toolHeaders.mu.Unlock()
+	c.toolHeaders.listed = c.toolHeaders.listed || err == nil || errorCode(err) != 0
+	return c.toolHeaders.tools[name]
 }
 
-// mirroredRoundTrip is roundTrip with a tool's Mcp-Param headers. If the server
-// finds them wrong, the tool may have changed, so it looks again and retries.
-func (c *Client) mirroredRoundTrip(ctx context.Context, r request) (json.RawMessage, error) {
+// roundTripWithToolHeaders adds a tool's Mcp-Param headers. If the server finds
+// them wrong, the tool may have changed, so it lists the tools again and retries.
+func (c *Client) roundTripWithToolHeaders(ctx context.Context, r request) (mcpjson.Raw, error) {
 	if r.method != wire.CallTool || !c.mirroring() {
 		return c.roundTrip(ctx, r)
 	}
-	arguments, _ := r.params["arguments"].(json.RawMessage)
+	arguments, _ := r.params["arguments"].(mcpjson.Raw)
+	given := r.header
 	for stale := false; ; stale = true {
-		m := c.mirrorOf(ctx, stringParam(r.params, "name"), stale)
+		m := c.headersOfTool(ctx, stringParam(r.params, "name"), stale)
 		if m.invalid != nil {
 			return nil, m.invalid
 		}
-		r.header = http.Header{}
+		r.header = canonical(given)
 		for _, p := range m.params {
-			if text, ok := wire.HeaderText(p.Argument(mcpjson.Raw(arguments))); ok {
+			if text, ok := wire.HeaderText(p.Argument(arguments)); ok {
 				r.header.Set(wire.HeaderParamPrefix+p.Name, wire.EncodeHeader(text))
 			}
 		}
@@ -93,4 +94,13 @@ func (c *Client) mirroredRoundTrip(ctx context.Context, r request) (json.RawMess
 			return result, err
 		}
 	}
+}
+
+// stringParam returns a parameter that is a string, or "".
+func stringParam(params object, name string) string {
+	text, _ := params[name].(string)
+	if raw, ok := params[name].(mcpjson.Raw); ok {
+		text, _ = raw.Text()
+	}
+	return text
 }

@@ -31,10 +31,7 @@ func newHTTPServer(serverURL string, o *Options) (*httpServer, error) {
 	if u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return nil, fmt.Errorf("the server's URL must start with http:// or https:// and a host, got %q", u.Redacted())
 	}
-	s := &httpServer{url: u, header: http.Header{}, client: *o.HTTPClient}
-	for name, values := range o.Header {
-		s.header[http.CanonicalHeaderKey(name)] = values
-	}
+	s := &httpServer{url: u, header: canonical(o.Header), client: *o.HTTPClient}
 	// Dropping Options.Header would not be enough: the body, the session id and
 	// whatever the user's RoundTripper adds would still go.
 	s.client.CheckRedirect = func(req *http.Request, via []*http.Request) error {
@@ -51,6 +48,16 @@ func newHTTPServer(serverURL string, o *Options) (*httpServer, error) {
 		return nil
 	}
 	return s, nil
+}
+
+// canonical returns a copy of h, never nil, whose names are in canonical form.
+func canonical(h http.Header) http.Header {
+	out := make(http.Header, len(h))
+	for name, values := range h {
+		name = http.CanonicalHeaderKey(name)
+		out[name] = append(out[name], values...)
+	}
+	return out
 }
 
 func origin(u *url.URL) string {

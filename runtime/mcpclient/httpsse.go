@@ -83,7 +83,7 @@ func (t *httpSSE) read() error {
 }
 
 func (t *httpSSE) send(ctx context.Context, m *outgoing) error {
-	resp, err := t.server.do(ctx, http.MethodPost, t.endpoint, nil, m.body)
+	resp, err := t.server.do(ctx, http.MethodPost, t.endpoint, m.header, m.body)
 	if err != nil {
 		return err
 	}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"iter"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // Tools lists the server's tools, fetching pages as they are needed. An error
@@ -21,11 +21,12 @@ func (c *Client) Tools(ctx context.Context) iter.Seq2[mcp.Tool, error] {
 		if err := decodeEntry(entry, &t, &t.Name, "name"); err != nil {
 			return t, err
 		}
-		return t, c.learnMirrors(&t)
+		return t, c.learnToolHeaders(&t)
 	})
 }
 
-// Resources lists the resources that have a fixed URI.
+// Resources lists the resources that have a fixed URI, as [Client.Tools] lists
+// tools.
 func (c *Client) Resources(ctx context.Context) iter.Seq2[mcp.Resource, error] {
 	return list(ctx, c, "resources", wire.ListResources, "resources", func(entry []byte) (mcp.Resource, error) {
 		var r mcp.Resource
@@ -34,7 +35,8 @@ func (c *Client) Resources(ctx context.Context) iter.Seq2[mcp.Resource, error] {
 	})
 }
 
-// ResourceTemplates lists the families of resources. Each URI is a template.
+// ResourceTemplates lists the resource templates, as [Client.Tools] lists tools.
+// The URI of each is an RFC 6570 template.
 func (c *Client) ResourceTemplates(ctx context.Context) iter.Seq2[mcp.Resource, error] {
 	return list(ctx, c, "resources", wire.ListTemplates, "resourceTemplates", func(entry []byte) (mcp.Resource, error) {
 		var r struct {
@@ -47,7 +49,7 @@ func (c *Client) ResourceTemplates(ctx context.Context) iter.Seq2[mcp.Resource, 
 	})
 }
 
-// Prompts lists the server's prompts.
+// Prompts lists the server's prompts, as [Client.Tools] lists tools.
 func (c *Client) Prompts(ctx context.Context) iter.Seq2[mcp.Prompt, error] {
 	return list(ctx, c, "prompts", wire.ListPrompts, "prompts", func(entry []byte) (mcp.Prompt, error) {
 		var p mcp.Prompt
@@ -56,7 +58,8 @@ func (c *Client) Prompts(ctx context.Context) iter.Seq2[mcp.Prompt, error] {
 	})
 }
 
-// Collect gathers a whole list.
+// Collect gathers a whole list into a slice that is not nil. If the list ends
+// in an error, it returns only that.
 func Collect[T any](list iter.Seq2[T, error]) ([]T, error) {
 	all := []T{}
 	for item, err := range list {
@@ -102,8 +105,8 @@ func (c *Client) pages(ctx context.Context, capability, method, field string, vi
 	seen := map[[sha256.Size]byte]bool{}
 	for size, count := 0, 0; len(seen) < c.opts.MaxPages; {
 		// Some servers have what they do not declare, so asking is the test.
-		result, err := c.do(ctx, method, params, nil)
-		if _, refused := errors.AsType[*mcp.Error](err); refused && params == nil &&
+		result, err := c.do(ctx, request{method: method, params: params})
+		if receivedError(err) != nil && params == nil &&
 			(errorCode(err) == mcp.CodeMethodNotFound || !c.offers(capability, "") && httpStatus(err) <= 400) {
 			return nil
 		} else if err != nil {
@@ -113,8 +116,8 @@ func (c *Client) pages(ctx context.Context, capability, method, field string, vi
 			return fmt.Errorf("the pages of %s are over the limit of %s (MaxMessageBytes)", method, wire.Size(c.opts.MaxMessageBytes))
 		}
 		var (
-			page    map[string]json.RawMessage
-			entries []json.RawMessage
+			page    map[string]mcpjson.Raw
+			entries []mcpjson.Raw
 		)
 		if err := decode(method, result, &page); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,9 +22,9 @@ type connectResult struct {
 	Protocol     string                 `json:"protocolVersion"`
 	Capabilities map[string]mcpjson.Raw `json:"capabilities"`
 	Instructions string                 `json:"instructions"`
-	Server       json.RawMessage        `json:"serverInfo"`
+	Server       mcpjson.Raw            `json:"serverInfo"`
 	Meta         struct {
-		Server json.RawMessage `json:"io.modelcontextprotocol/serverInfo"`
+		Server mcpjson.Raw `json:"io.modelcontextprotocol/serverInfo"`
 	} `json:"_meta"`
 }
 
@@ -95,8 +96,8 @@ func newest(offered []string, isModern bool) wire.Revision {
 // not speak it, discover returns the revisions that it offers instead.
 func (c *Client) discover(ctx context.Context, revision wire.Revision) (offered []string, err error) {
 	for retried := false; ; retried = true {
-		raw, err := c.roundTrip(ctx, request{method: wire.Discover, revision: revision})
-		if refusal, ok := errors.AsType[*mcp.Error](err); ok && refusal.Code == mcp.CodeUnsupportedVersion {
+		raw, err := c.do(ctx, request{method: wire.Discover, revision: revision, oneRound: true})
+		if refusal := receivedError(err); refusal != nil && refusal.Code == mcp.CodeUnsupportedVersion {
 			var data struct{ Supported []string }
 			_ = json.Unmarshal(refusal.Data, &data)
 			offered = data.Supported
@@ -122,8 +123,9 @@ func (c *Client) discover(ctx context.Context, revision wire.Revision) (offered 
 			return offered, fmt.Errorf("%w: it speaks %s", errNotModern, list)
 		default:
 			return nil, &mcp.Error{
-				Code:    mcp.CodeUnsupportedVersion,
-				Message: fmt.Sprintf("the server refuses revision %s, and offers [%s]", revision, list),
+				Code:     mcp.CodeUnsupportedVersion,
+				Message:  fmt.Sprintf("the server refuses revision %s, and offers [%s]", revision, list),
+				Received: true, // the server's refusal, in our words
 			}
 		}
 	}
@@ -131,7 +133,7 @@ func (c *Client) discover(ctx context.Context, revision wire.Revision) (offered 
 
 // initialize opens a handshake session.
 func (c *Client) initialize(ctx context.Context, revision wire.Revision) error {
-	raw, err := c.roundTrip(ctx, request{method: wire.Initialize, revision: revision, params: object{
+	raw, err := c.do(ctx, request{method: wire.Initialize, revision: revision, params: object{
 		"protocolVersion": revision.String(),
 		"capabilities":    c.capabilities(revision),
 		"clientInfo":      c.identity(),
@@ -152,7 +154,7 @@ func (c *Client) initialize(ctx context.Context, revision wire.Revision) error {
 		return err
 	}
 	if c.opts.Log != nil && c.offers("logging", "") {
-		_, err := c.roundTrip(ctx, request{method: wire.SetLevel, params: object{"level": c.opts.LogLevel}})
+		_, err := c.do(ctx, request{method: wire.SetLevel, params: object{"level": c.opts.LogLevel}})
 		if errorCode(err) == 0 {
 			return err
 		}
@@ -174,8 +176,20 @@ func (c *Client) identity() object {
 	return object{"name": c.opts.Name, "version": c.opts.Version}
 }
 
-// capabilities declares what the options can answer and the revision has.
+// capabilities returns all that the client declares in a revision.
 func (c *Client) capabilities(revision wire.Revision) object {
+	caps, extensions := c.askCapabilities(revision), maps.Clone(c.opts.Extensions)
+	if revision.Modern() && !c.opts.NoTasks {
+		extensions[wire.TasksExtension] = mcpjson.Raw("{}")
+	}
+	if len(extensions) > 0 {
+		caps["extensions"] = extensions
+	}
+	return caps
+}
+
+// askCapabilities declares what the options can answer and the revision has.
+func (c *Client) askCapabilities(revision wire.Revision) object {
 	caps, modes := object{}, object{}
 	if c.opts.Roots != nil {
 		caps["roots"] = object{}
@@ -194,9 +208,6 @@ func (c *Client) capabilities(revision wire.Revision) object {
 		caps["elicitation"] = modes
 	case revision.Has(wire.Elicitation) && c.opts.Ask != nil:
 		caps["elicitation"] = object{}
-	}
-	if revision.Modern() && !c.opts.NoTasks {
-		caps["extensions"] = object{wire.TasksExtension: object{}}
 	}
 	return caps
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,14 @@ type Options struct {
 	// SSE makes [Dial] use HTTP+SSE without trying Streamable HTTP first.
 	SSE bool
 
+	// Interceptors wrap every request that the client sends, the first outermost.
+	Interceptors []Interceptor
+	// Extensions declares the extensions that the program supports, in every
+	// revision. A key is an identifier with a prefix, such as "com.example/audit",
+	// and its value is a JSON object of settings, or nil for none. [Client.Do]
+	// calls their methods. The tasks extension is the client's own: see NoTasks.
+	Extensions map[string]mcpjson.Raw
+
 	// Ask has the user fill in a form. It returns a value that marshals to a
 	// JSON object, or nil; fields that it leaves out get their defaults. To say
 	// no, it returns [mcp.ErrDeclined] or [mcp.ErrCancelled].
@@ -39,7 +48,7 @@ type Options struct {
 	// AskURL, Sample or Roots. They may be called concurrently. Any other error
 	// of theirs, and any at all of Sample or Roots, fails the call in revision
 	// 2026-07-28. An older server is sent a refusal instead, which has the error's
-	// text only if that is an [*mcp.Error].
+	// text only if that is an [*mcp.Error] without Received set.
 	Ask func(ctx context.Context, form Form) (any, error)
 	// AskURL asks the user to visit a web page. It returns nil if they agree,
 	// or else [mcp.ErrDeclined] or [mcp.ErrCancelled].
@@ -78,13 +87,14 @@ type Options struct {
 
 // A Form is a server's question to the user.
 type Form struct {
+	// Message says what the server wants, and why.
 	Message string
 	// Schema is the JSON Schema of the answer: an object of strings, numbers,
 	// booleans and choices. With no properties, it asks for a confirmation.
 	Schema mcpjson.Raw
 }
 
-// A LogEntry is a log message from the server.
+// A LogEntry is a log message from the server. Logger is empty if it names none.
 type LogEntry struct {
 	Level  mcp.LogLevel `json:"level"`
 	Logger string       `json:"logger,omitempty"`
@@ -97,7 +107,8 @@ type CallOptions struct {
 	// If it falls 1,024 reports behind, the oldest are dropped. A message is cut
 	// at 8 KiB.
 	Progress func(Progress)
-	// Meta is added to the request's _meta.
+	// Meta is added to the request's _meta, in every round of asks. The keys that
+	// the client sets itself, such as the progress token, take precedence.
 	Meta map[string]any
 }
 
@@ -123,6 +134,13 @@ func (o *Options) resolve() (Options, error) {
 	if min(r.ConnectTimeout, r.ProbeTimeout, r.CloseTimeout) < 0 || min(r.MaxMessageBytes, r.MaxPages, r.MaxRounds) < 0 {
 		return r, errors.New("a timeout or limit in mcpclient.Options is negative")
 	}
+	if slices.ContainsFunc(r.Interceptors, func(i Interceptor) bool { return i == nil }) {
+		return r, errors.New("an interceptor in mcpclient.Options is nil")
+	}
+	var err error
+	if r.Extensions, err = checkedExtensions(r.Extensions); err != nil {
+		return r, err
+	}
 	r.Name = cmp.Or(r.Name, "mcpclient")
 	r.Version = cmp.Or(r.Version, "0")
 	r.Header = r.Header.Clone()
@@ -135,4 +153,22 @@ func (o *Options) resolve() (Options, error) {
 	r.MaxPages = cmp.Or(r.MaxPages, 10_000)
 	r.MaxRounds = cmp.Or(r.MaxRounds, 100)
 	return r, nil
+}
+
+// checkedExtensions returns a copy, never nil, in which each value is an object.
+func checkedExtensions(given map[string]mcpjson.Raw) (map[string]mcpjson.Raw, error) {
+	checked := map[string]mcpjson.Raw{}
+	for id, settings := range given {
+		if prefix, name, _ := strings.Cut(id, "/"); prefix == "" || name == "" {
+			return nil, fmt.Errorf("the extension %q needs a prefix and a name, like com.example/audit", id)
+		}
+		if id == wire.TasksExtension {
+			return nil, fmt.Errorf("the client declares the extension %s itself, unless NoTasks is set", id)
+		}
+		var err error
+		if checked[id], err = encodeObject(settings); err != nil {
+			return nil, fmt.Errorf("the settings of the extension %s: %w", id, err)
+		}
+	}
+	return checked, nil
 }

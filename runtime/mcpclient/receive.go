@@ -17,18 +17,18 @@ const maxQueuedText = 8 << 10
 
 // An incoming is a message from the server.
 type incoming struct {
-	ID     json.RawMessage `json:"id"`
-	Method string          `json:"method"`
-	Params json.RawMessage `json:"params"`
-	Result json.RawMessage `json:"result"`
-	Error  json.RawMessage `json:"error"`
+	ID     mcpjson.Raw `json:"id"`
+	Method string      `json:"method"`
+	Params mcpjson.Raw `json:"params"`
+	Result mcpjson.Raw `json:"result"`
+	Error  mcpjson.Raw `json:"error"`
 }
 
-func absent(raw json.RawMessage) bool { return wire.Absent(mcpjson.Raw(raw)) }
+func absent(raw mcpjson.Raw) bool { return wire.Absent(raw) }
 
 // ourID reads one of the client's ids, which some servers echo as a string.
 // It returns 0, which is never an id, for anything else.
-func ourID(raw json.RawMessage) int64 {
+func ourID(raw mcpjson.Raw) int64 {
 	id, _ := strconv.ParseInt(strings.Trim(string(raw), `"`), 10, 64)
 	return id
 }
@@ -47,7 +47,7 @@ func (c *Client) receive(data []byte, via *exchange) {
 	batch := json.NewDecoder(bytes.NewReader(data))
 	_, _ = batch.Token()
 	for batch.More() {
-		var one json.RawMessage
+		var one mcpjson.Raw
 		if batch.Decode(&one) != nil || !c.receiveOne(one, via) {
 			return
 		}
@@ -109,26 +109,28 @@ func (c *Client) requestOfError(err *mcp.Error, via *exchange) (id int64) {
 	return id
 }
 
-func decodeError(raw json.RawMessage) *mcp.Error {
+// decodeError is the one place where a server's JSON-RPC error becomes a Go error.
+func decodeError(raw mcpjson.Raw) *mcp.Error {
 	e := new(mcp.Error)
 	if json.Unmarshal(raw, e) != nil || e.Message == "" {
 		e.Message = "the server answered with the error " + excerpt(raw)
 	}
+	e.Received = true
 	return e
 }
 
-func (c *Client) exchange(id json.RawMessage) *exchange {
+func (c *Client) exchange(id mcpjson.Raw) *exchange {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.pending[ourID(id)]
 }
 
-func (c *Client) receiveNotification(method string, params json.RawMessage, via *exchange) {
+func (c *Client) receiveNotification(method string, params mcpjson.Raw, via *exchange) {
 	var p struct {
 		Progress
 		LogEntry
-		Token     json.RawMessage `json:"progressToken"`
-		RequestID json.RawMessage `json:"requestId"`
+		Token     mcpjson.Raw `json:"progressToken"`
+		RequestID mcpjson.Raw `json:"requestId"`
 	}
 	switch method {
 	case wire.Progress, wire.LogMessage, wire.Cancelled:

@@ -50,7 +50,7 @@ func dialStreamable(ctx context.Context, server *httpServer, o Options) (*Client
 		return nil, err
 	}
 	// Servers may send asks and logs on the GET stream, even during a call.
-	if !c.revision().Modern() && (len(c.capabilities(c.revision())) > 0 || o.Log != nil) {
+	if !c.revision().Modern() && (len(c.askCapabilities(c.revision())) > 0 || o.Log != nil) {
 		_ = t.listen(ctx)
 	}
 	return c, nil
@@ -62,6 +62,14 @@ func (t *streamable) headers(revision wire.Revision, session string) http.Header
 	if session != "" {
 		h.Set(wire.HeaderSession, session)
 	}
+	return h
+}
+
+// headersOf returns a message's own headers, overridden by the protocol's.
+func (t *streamable) headersOf(m *outgoing, session string) http.Header {
+	h := canonical(m.header)
+	h.Del(wire.HeaderSession)
+	maps.Copy(h, t.headers(m.revision, session))
 	return h
 }
 
@@ -80,13 +88,12 @@ func (t *streamable) send(ctx context.Context, m *outgoing) error {
 }
 
 func (t *streamable) post(ctx context.Context, m *outgoing, session string) error {
-	header := t.headers(m.revision, session)
+	header := t.headersOf(m, session)
 	if m.method == wire.Initialize {
 		header.Del(wire.HeaderVersion) // none is agreed yet
 	}
 	if m.revision.Modern() {
 		routingHeaders(header, m)
-		maps.Copy(header, m.header)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -120,7 +127,7 @@ func (t *streamable) post(ctx context.Context, m *outgoing, session string) erro
 	if m.revision.Modern() {
 		return err
 	}
-	return t.resume(ctx, t.headers(m.revision, session), at, x, err)
+	return t.resume(ctx, t.headersOf(m, session), at, x, err)
 }
 
 func (t *streamable) readJSON(resp *http.Response, x *exchange) error {

@@ -12,13 +12,15 @@ import (
 	"sync"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // maxUnread limits the distinct changes that wait in a subscription, beyond
 // one for each resource that it names.
 const maxUnread = 10_000
 
-// A Filter chooses the changes that a [Subscription] reports.
+// A Filter chooses the changes that a [Subscription] reports: those to the lists
+// of tools, prompts and resources, and those to the contents of given resources.
 type Filter struct {
 	Tools     bool     `json:"toolsListChanged,omitempty"`
 	Prompts   bool     `json:"promptsListChanged,omitempty"`
@@ -59,7 +61,9 @@ type Subscription struct {
 }
 
 // Subscribe asks to be told of changes, and returns once the server has agreed.
-// ctx governs only that: the subscription lasts until it is closed.
+// ctx governs only that: the subscription lasts until it is closed. What the
+// server does not support is no error, and is missing from
+// [Subscription.Accepted].
 func (c *Client) Subscribe(ctx context.Context, f Filter) (*Subscription, error) {
 	if err := context.Cause(c.lifetime); err != nil {
 		return nil, err
@@ -98,7 +102,8 @@ func (s *Subscription) Accepted() Filter {
 }
 
 // Next waits for a change. When the subscription has ended and its queue is
-// empty, the error says why: [io.EOF] if the server ended it in good order.
+// empty, the error says why: [io.EOF] if the server ended it in good order. If
+// ctx ends first, Next returns its error and the subscription goes on.
 func (s *Subscription) Next(ctx context.Context) (Change, error) {
 	for {
 		ended := context.Cause(s.lifetime)
@@ -117,7 +122,8 @@ func (s *Subscription) Next(ctx context.Context) (Change, error) {
 	}
 }
 
-// Close ends the subscription.
+// Close ends the subscription. [Subscription.Next] then returns the changes that
+// were waiting, and after them [ErrClosed].
 func (s *Subscription) Close() { s.end(fmt.Errorf("the subscription is %w", ErrClosed)) }
 
 func (s *Subscription) pop() (Change, bool) {
@@ -188,7 +194,11 @@ func (s *Subscription) accept(f Filter) {
 // openListen subscribes with one long request.
 func (s *Subscription) openListen(ctx context.Context, f Filter) error {
 	go func() {
-		_, err := s.client.roundTrip(s.lifetime, request{method: wire.Listen, params: object{"notifications": f}, subscription: s})
+		// The request has the values of ctx, and lasts as long as the subscription.
+		ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		defer cancel()
+		defer context.AfterFunc(s.lifetime, cancel)()
+		_, err := s.client.do(ctx, request{method: wire.Listen, params: object{"notifications": f}, subscription: s, oneRound: true})
 		if err == nil {
 			err = io.EOF
 		}
@@ -209,12 +219,12 @@ func (s *Subscription) openListen(ctx context.Context, f Filter) error {
 }
 
 // receiveChange hands a notification to the subscriptions that it is for.
-func (c *Client) receiveChange(method string, params json.RawMessage, via *exchange) {
+func (c *Client) receiveChange(method string, params mcpjson.Raw, via *exchange) {
 	var p struct {
 		URI           string `json:"uri"`
 		Notifications Filter `json:"notifications"`
 		Meta          struct {
-			ID json.RawMessage `json:"io.modelcontextprotocol/subscriptionId"`
+			ID mcpjson.Raw `json:"io.modelcontextprotocol/subscriptionId"`
 		} `json:"_meta"`
 	}
 	if _, wrong := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(params, &p)); wrong {

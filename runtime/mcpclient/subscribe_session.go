@@ -35,7 +35,7 @@ func (s *Subscription) openInSession(ctx context.Context, f Filter) error {
 	defer func() { context.AfterFunc(s.lifetime, func() { c.release(held) }) }()
 	for _, uri := range accepted.URIs {
 		if c.subscribed[uri] == 0 {
-			if _, err := c.roundTrip(ctx, request{method: wire.Subscribe, params: object{"uri": uri}}); err != nil {
+			if _, err := c.do(ctx, request{method: wire.Subscribe, params: object{"uri": uri}}); err != nil {
 				return err
 			}
 		}
@@ -57,7 +57,7 @@ func (c *Client) release(uris []string) {
 		if c.subscribed[uri]--; c.subscribed[uri] == 0 {
 			delete(c.subscribed, uri)
 			// If this fails, the updates that still come are ignored.
-			_, _ = c.roundTrip(ctx, request{method: wire.Unsubscribe, params: object{"uri": uri}})
+			_, _ = c.do(ctx, request{method: wire.Unsubscribe, params: object{"uri": uri}})
 		}
 	}
 }
@@ -66,7 +66,7 @@ func (c *Client) release(uris []string) {
 func (c *Client) resubscribe(ctx context.Context) error {
 	for _, s := range c.subscriptions() {
 		for _, uri := range s.Accepted().URIs {
-			_, err := c.roundTrip(ctx, request{method: wire.Subscribe, params: object{"uri": uri}})
+			_, err := c.do(ctx, request{method: wire.Subscribe, params: object{"uri": uri}})
 			if errorCode(err) != 0 {
 				s.end(err)
 			} else if err != nil {

@@ -3,7 +3,6 @@ package mcpclient
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 const (
@@ -26,13 +26,13 @@ const (
 
 // A task is the state of a call that runs in the background.
 type task struct {
-	ID      string          `json:"taskId"`
-	Status  string          `json:"status"`
-	Message string          `json:"statusMessage"`
-	PollMS  float64         `json:"pollIntervalMs"`
-	Asks    map[string]ask  `json:"inputRequests"`
-	Result  json.RawMessage `json:"result"`
-	Error   json.RawMessage `json:"error"`
+	ID      string         `json:"taskId"`
+	Status  string         `json:"status"`
+	Message string         `json:"statusMessage"`
+	PollMS  float64        `json:"pollIntervalMs"`
+	Asks    map[string]ask `json:"inputRequests"`
+	Result  mcpjson.Raw    `json:"result"`
+	Error   mcpjson.Raw    `json:"error"`
 }
 
 func (t *task) interval() time.Duration {
@@ -48,7 +48,7 @@ func (t *task) ended() bool {
 }
 
 // outcome returns what a task that is over came to.
-func (t *task) outcome() (json.RawMessage, error) {
+func (t *task) outcome() (mcpjson.Raw, error) {
 	switch {
 	case t.Status == "completed" && !absent(t.Result):
 		return t.Result, nil
@@ -59,7 +59,7 @@ func (t *task) outcome() (json.RawMessage, error) {
 }
 
 // followTask polls a new task until it is over, and cancels it on giving up.
-func (c *Client) followTask(ctx context.Context, seed json.RawMessage, progress func(Progress)) (json.RawMessage, error) {
+func (c *Client) followTask(ctx context.Context, seed mcpjson.Raw, progress func(Progress)) (mcpjson.Raw, error) {
 	t := new(task)
 	if err := decode(wire.CallTool, seed, t); err != nil {
 		return nil, err
@@ -70,8 +70,8 @@ func (c *Client) followTask(ctx context.Context, seed json.RawMessage, progress 
 	}
 	t, err := c.pollTask(ctx, id, t, progress)
 	if err != nil {
-		c.inBackground(func(ctx context.Context) {
-			_, _ = c.roundTrip(ctx, request{method: wire.CancelTask, params: object{"taskId": id}})
+		c.inBackground(ctx, func(ctx context.Context) {
+			_, _ = c.do(ctx, request{method: wire.CancelTask, params: object{"taskId": id}, oneRound: true})
 		})
 		return nil, err
 	}
@@ -126,10 +126,10 @@ func (c *Client) pollTask(ctx context.Context, id string, t *task, progress func
 }
 
 // persist makes a request that is safe to repeat, through passing failures.
-func (c *Client) persist(ctx context.Context, method string, params object) (json.RawMessage, error) {
+func (c *Client) persist(ctx context.Context, method string, params object) (mcpjson.Raw, error) {
 	began := time.Now()
 	for wait := 50 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
-		result, err := c.roundTrip(ctx, request{method: method, params: params})
+		result, err := c.do(ctx, request{method: method, params: params, oneRound: true})
 		if !passing(err) || time.Since(began) > pollPatience {
 			return result, err
 		}

@@ -140,8 +140,7 @@ func TestChangesThatNameNoSubscriptionStillArriveAndCoalesce(t *testing.T) {
 	c := modern(func(m message) string {
 		if m.method() == "subscriptions/listen" {
 			listen = m
-			return `{"method":"notifications/subscriptions/acknowledged","params":{"notifications":{"toolsListChanged":true},` +
-				`"_meta":{"io.modelcontextprotocol/subscriptionId":` + m.at("id") + "}}}\n"
+			return acknowledge(m, `{"toolsListChanged":true}`)
 		}
 		return strings.Repeat(`{"method":"notifications/tools/list_changed"}`+"\n", 3) + listen.result("{}") + m.result(okResult)
 	}).connect(t, nil)
