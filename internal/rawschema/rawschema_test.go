@@ -49,3 +49,15 @@ func TestChoicesComeInEverySpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestReferencesAreFollowedWithinTheSchema(t *testing.T) {
+	r := NewResolver(mcpjson.Raw(`{"$defs":{"a/b~ c":1},"anyOf":[2,3]}`))
+	for ref, want := range map[string]string{
+		"#/$defs/a~1b~0%20c": "1", "#/%24defs/a~1b~0 c": "1", "#/anyOf/1": "3",
+		"#/anyOf/2": "", "#/anyOf/1/x": "", "#anchor": "", "other.json#/anyOf/1": "", "": "",
+	} {
+		if got := string(r.Resolve(ref)); got != want {
+			t.Errorf("%s: got %q, want %q", ref, got, want)
+		}
+	}
+}
