@@ -90,7 +90,7 @@ func AskURL(ctx context.Context, key, message, url string) error {
 }
 
 func elicit(ctx context.Context, key string, need wire.Capability, params func(encoder) error) (mcpjson.Raw, error) {
-	answer, err := ask(ctx, key, wire.Elicit, need, params)
+	answer, err := askClient(ctx, key, wire.Elicit, need, params)
 	if err != nil {
 		return nil, err
 	}
@@ -114,25 +114,41 @@ func invalidAnswer(key, problem string) *Error {
 	return invalidParams("the answer to " + wire.Quote(key) + " " + problem)
 }
 
-// ask returns the client's answer, or notes the question for the next round.
-func ask(ctx context.Context, key, method string, need wire.Capability, params func(encoder) error) (answer mcpjson.Raw, err error) {
+// askClient returns the client's answer, or notes the question for the next round.
+func askClient(ctx context.Context, key, method string, need wire.Capability, params func(encoder) error) (answer mcpjson.Raw, err error) {
 	r, err := runFrom(ctx), errNobodyToAsk
-	r.while(func(*core.Call) {
+	r.withCall(func(*core.Call) {
 		if m := r.req.Method; m != wire.CallTool && m != wire.ReadResource && m != wire.GetPrompt {
 			return
 		}
-		x := r.moreLocked()
-		switch answer = slices.Clone(x.answer(key)); {
+		dialogue := &r.stateLocked().dialogue
+		switch answer = slices.Clone(dialogue.Answer(key)); {
 		case answer != nil:
 			err = nil
 		case !r.can(need):
 			err = missingCapability(need)
 		default:
-			err = x.question(key, method, r.rev, params)
+			var q mcpjson.Raw
+			if q, err = question(method, r.rev, params); err == nil {
+				dialogue.Ask(key, q)
+				err = ErrInputRequired
+			}
 		}
 	})
 	if failure := answer.Get("error"); failure != nil {
 		return nil, errors.New("the client could not answer " + wire.Quote(key) + ": " + wire.Cut(wire.Text(failure.Get("message")), 500))
 	}
 	return answer, err
+}
+
+// question returns a request to the client, as an object of method and params.
+func question(method string, rev wire.Revision, params func(encoder) error) (mcpjson.Raw, error) {
+	e := encoder{new(wire.Builder), rev}
+	e.Object("")
+	e.String("method", method)
+	e.Object("params")
+	err := params(e)
+	e.End()
+	e.End()
+	return e.B, errors.Join(err, e.Err)
 }

@@ -3,53 +3,75 @@ package mcp
 import (
 	"context"
 	"errors"
-	"strconv"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
+// HeaderParams implements core.Protocol.
 func (in *instance) HeaderParams(name []byte) []wire.HeaderParam {
-	if t := in.tools.getBytes(name); t != nil && !in.hides(&t.access) {
-		return t.headers
+	if e := in.catalog.FindBytes(catalog.Tools, name); e != nil && len(e.headers) > 0 && !e.hiddenFromAll() {
+		return e.headers
 	}
 	return nil
 }
 
-func (r *run) callTool(ctx context.Context, req *Request) (Result, error) {
-	t := r.tool
-	if t == nil || t.Name != req.Name {
-		t = r.server.tools.get(req.Name) // middleware chose another
+// refuseMismatch refuses a call whose headers disagree with its arguments,
+// without giving a hidden tool away.
+func (r *run) refuseMismatch() error {
+	if r.entry == nil || r.entry.judge(r, &r.from).Has(catalog.Hidden) {
+		return r.unknownTool(&r.req)
 	}
-	if t == nil || r.server.hides(&t.access) {
-		return nil, invalidParams("unknown tool " + wire.Quote(req.Name))
-	}
-	if t.Strict || r.server.opts.Strict {
-		req.mode = mcpjson.Strict
-	}
-	if err := r.admit(&t.access, req); err != nil {
-		return nil, err
-	}
-	if t.Task != TaskNever {
-		return r.callTaskTool(ctx, t, req)
-	}
-	return r.runTool(ctx, t, req)
+	return &Error{Code: CodeHeaderMismatch, Message: r.call.Mismatch}
 }
 
-func (r *run) runTool(ctx context.Context, t *tool, req *Request) (Result, error) {
-	result, err := r.converse(ctx, req, func() (Result, error) {
-		if t.Timeout > 0 {
-			return r.runTimed(ctx, t, req)
-		}
-		return t.handler(ctx, req)
-	})
+// unknownTool repeats the name that the client sent: if that is an alias of a
+// hidden tool, the tool's own name would give it away.
+func (r *run) unknownTool(req *Request) error {
+	name := req.prefix + req.Name
+	if r.entry != nil && r.entry.Name == name {
+		name = wire.Text(r.call.Msg.Name)
+	}
+	return invalidParams("unknown tool " + wire.Quote(name))
+}
+
+func (r *run) callTool(ctx context.Context, req *Request) (Result, error) {
+	e := r.entry
+	if name := req.prefix + req.Name; e == nil || e.Tool == nil || e.Name != name {
+		e = r.server.catalog.Find(catalog.Tools, name) // middleware chose another
+	}
+	if exists, err := r.access(ctx, e); !exists {
+		return nil, r.unknownTool(req)
+	} else if err != nil {
+		return nil, err
+	}
+	ctx, req, middleware := descend(ctx, e, req)
+	if middleware != nil {
+		return middleware(ctx, req)
+	}
+	if e.strict() {
+		req.mode = mcpjson.Strict
+	}
+	if err := r.resume(req); err != nil {
+		return nil, err
+	}
+	if e.Tool.Task != TaskNever && !r.inProcess {
+		return r.callTaskTool(ctx, e, req)
+	}
+	return r.runTool(ctx, e, req)
+}
+
+// runTool runs a tool, and turns an ordinary error into a result for the model.
+func (r *run) runTool(ctx context.Context, e *entry, req *Request) (Result, error) {
+	result, err := r.converse(ctx, job{entry: e, req: req})
 	if err == nil {
 		return result, nil
 	}
-	if failure, ok := errors.AsType[*Error](err); ok && failure != nil {
+	if failure := ownError(err); failure != nil {
 		return nil, failure
 	}
-	if text, ok := argumentFaults(t.Name, err); ok {
+	if text, ok := argumentFaults(e.Name, err); ok {
 		return toolError(text), nil
 	}
 	return toolError(err.Error()), nil
@@ -68,38 +90,4 @@ func argumentFaults(name string, err error) (string, bool) {
 		return "", false
 	}
 	return "Invalid arguments for " + name + ":\n" + faults.Error(), true
-}
-
-// runTimed answers on time even if the handler ignores its context. Such a
-// handler goes on alone, with buffers of its own.
-func (r *run) runTimed(parent context.Context, t *tool, req *Request) (*ToolResult, error) {
-	if limit := r.server.opts.MaxCalls; t.overdue.Load() >= int64(limit) {
-		return toolError(t.Name + " is overloaded: " + strconv.Itoa(limit) + " calls that timed out are still running (Options.MaxCalls)"), nil
-	}
-	ctx, cancel := context.WithTimeout(parent, t.Timeout)
-	defer cancel()
-	var (
-		result *ToolResult
-		err    error
-		done   = make(chan struct{})
-	)
-	req = req.detach()
-	go func() {
-		defer close(done)
-		defer r.rescue(&err)
-		result, err = t.handler(ctx, req)
-	}()
-	select {
-	case <-done:
-		if err == nil || ctx.Err() == nil {
-			return result, err
-		}
-	case <-ctx.Done():
-		t.overdue.Add(1)
-		go func() { <-done; t.overdue.Add(-1) }()
-	}
-	if parent.Err() != nil {
-		return toolError(context.Cause(parent).Error()), nil
-	}
-	return toolError(t.Name + " timed out after " + t.Timeout.String()), nil
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
@@ -32,20 +33,41 @@ func (s *Server) PromptListChanged(ctx context.Context) error {
 	return s.announce(ctx, hub.ListChanged, wire.PromptsChanged)
 }
 
-func (s *Server) announce(ctx context.Context, kind hub.Kind, subject string) error {
-	if s == nil || s.started.Load() == nil {
-		return nil
-	}
+// announce tells the clients of a server, and of those that it is mounted in.
+func (s *Server) announce(ctx context.Context, kind hub.Kind, subject string) (err error) {
 	// The change has happened, whatever becomes of the request that made it.
-	return s.started.Load().core.Hub.Announce(context.WithoutCancel(ctx), hub.Event{Kind: kind, Subject: subject})
+	ctx = context.WithoutCancel(ctx)
+	s.eachInstance(func(in *instance) {
+		err = cmp.Or(err, in.core.Hub.Announce(ctx, hub.Event{Kind: kind, Subject: subject}))
+	})
+	return err
 }
 
-// listEdited announces an edit of a list, if there was one.
-func (s *Server) listEdited(notification string, edited bool) bool {
-	if edited {
-		if err := s.announce(context.Background(), hub.ListChanged, notification); err != nil {
-			s.started.Load().core.LogUnavailable(err)
-		}
+// listChanged announces that a feature was added, edited or removed.
+func (s *Server) listChanged(kind FeatureKind) {
+	event := hub.Event{Kind: hub.ListChanged, Subject: wire.ToolsChanged}
+	switch kind {
+	case FeatureResource:
+		event.Subject = wire.ResourcesChanged
+	case FeaturePrompt:
+		event.Subject = wire.PromptsChanged
 	}
-	return edited
+	s.eachInstance(func(in *instance) {
+		if err := in.core.Hub.Announce(context.Background(), event); err != nil {
+			in.core.LogUnavailable(err)
+		}
+	})
+}
+
+// eachInstance calls f for each started server that offers this one's features.
+func (s *Server) eachInstance(f func(*instance)) {
+	if s == nil {
+		return
+	}
+	if in := s.started.Load(); in != nil {
+		f(in)
+	}
+	for _, parent := range s.mountedIn() {
+		parent.eachInstance(f)
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/mcpgen/mcpgen/internal/uritmpl"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -33,17 +32,21 @@ func CompleteFrom(values ...string) Completer {
 // Argument returns, to a [Completer], another argument that the user has
 // already filled in, or "".
 func Argument(ctx context.Context, name string) string {
-	return wire.Text(runFrom(ctx).read(func(c *core.Call) mcpjson.Raw {
+	return wire.Text(runFrom(ctx).copyOf(func(c *core.Call) mcpjson.Raw {
 		return c.Msg.Param("context").Get("arguments").Get(name)
 	}))
 }
 
 const maxCompletions = 100
 
-func (r *run) complete(ctx context.Context, _ *Request) (Result, error) {
-	completers, err := r.completers(r.call.Msg.Param("ref"))
+func (r *run) complete(ctx context.Context, req *Request) (Result, error) {
+	e, completers, err := r.findCompleters(ctx, r.call.Msg.Param("ref"))
 	if err != nil {
 		return nil, err
+	}
+	ctx, req, middleware := descend(ctx, e, req)
+	if middleware != nil {
+		return middleware(ctx, req)
 	}
 	argument := r.call.Msg.Param("argument")
 	name, ok := argument.Get("name").Text()
@@ -52,7 +55,11 @@ func (r *run) complete(ctx context.Context, _ *Request) (Result, error) {
 	}
 	var values []string
 	if complete := completers[name]; complete != nil {
-		if values, err = complete(ctx, wire.Text(argument.Get("value"))); err != nil {
+		_, err := r.invoke(ctx, job{e, req, func(ctx context.Context) (err error) {
+			values, err = complete(ctx, wire.Text(argument.Get("value")))
+			return err
+		}})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -65,21 +72,22 @@ func (r *run) complete(ctx context.Context, _ *Request) (Result, error) {
 	}}, nil
 }
 
-func (r *run) completers(ref mcpjson.Raw) (map[string]Completer, error) {
+func (r *run) findCompleters(ctx context.Context, ref mcpjson.Raw) (*entry, map[string]Completer, error) {
 	switch wire.Text(ref.Get("type")) {
 	case "ref/prompt":
-		p, err := r.server.findPrompt(wire.Text(ref.Get("name")))
+		e, err := r.findPrompt(ctx, wire.Text(ref.Get("name")))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		return p.Complete, r.authorize(p.scopes)
+		return e, e.Prompt.Complete, nil
 	case "ref/resource":
 		uri := wire.Text(ref.Get("uri"))
-		f := r.server.catalogFor(uri).get(uritmpl.Normalize(uri))
-		if f == nil || r.server.hides(&f.access) {
-			return nil, invalidParams("unknown resource template " + wire.Quote(uri))
+		e := r.server.catalog.Find(locate(FeatureResource, uri))
+		exists, err := r.access(ctx, e)
+		if !exists {
+			return nil, nil, invalidParams("unknown resource template " + wire.Quote(uri))
 		}
-		return f.Complete, r.authorize(f.scopes)
+		return e, e.Resource.Complete, err
 	}
-	return nil, invalidParams(`completion/complete needs "ref", of type "ref/prompt" or "ref/resource"`)
+	return nil, nil, invalidParams(`completion/complete needs "ref", of type "ref/prompt" or "ref/resource"`)
 }

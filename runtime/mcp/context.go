@@ -12,12 +12,14 @@ import (
 )
 
 // ServerFrom returns the server that is serving the request, or nil outside
-// one. A nil server's Changed methods do nothing.
+// one. A mounted server's code gets that server. A nil server's Changed methods do nothing.
 func ServerFrom(ctx context.Context) *Server {
-	if r := runFrom(ctx); r != nil {
-		return r.server.Server
-	}
-	return nil
+	s, _ := ctx.Value(serverKey{}).(*Server)
+	return s
+}
+
+func withServer(ctx context.Context, s *Server) context.Context {
+	return context.WithValue(ctx, serverKey{}, s)
 }
 
 // A Caller is who made a request, as established by its credentials. Sessions,
@@ -58,7 +60,7 @@ type Client struct {
 // ClientFrom returns the request's client, or the zero Client outside a request.
 func ClientFrom(ctx context.Context) (client Client) {
 	r := runFrom(ctx)
-	r.while(func(*core.Call) {
+	r.withCall(func(*core.Call) {
 		capabilities, info := r.client()
 		client = Client{
 			Name: wire.Text(info.Get("name")), Version: wire.Text(info.Get("version")), Protocol: r.rev.String(),
@@ -72,7 +74,7 @@ func ClientFrom(ctx context.Context) (client Client) {
 
 // Meta returns a copy of the request's _meta object, or nil.
 func Meta(ctx context.Context) mcpjson.Raw {
-	return runFrom(ctx).read(func(c *core.Call) mcpjson.Raw { return c.Msg.Param("_meta") })
+	return runFrom(ctx).copyOf(func(c *core.Call) mcpjson.Raw { return c.Msg.Param("_meta") })
 }
 
 // Header returns the first value of one of the request's HTTP headers, or "".

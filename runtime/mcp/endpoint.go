@@ -14,11 +14,11 @@ type Endpoint core.Endpoint
 // options are wrong. Every way of serving calls it, and calling it again is
 // harmless, so a program needs it only for a transport of its own.
 func (s *Server) Start() (*Endpoint, error) {
-	server, err := s.start()
+	in, err := s.start()
 	if err != nil {
 		return nil, err
 	}
-	return (*Endpoint)(core.NewEndpoint(server)), nil
+	return (*Endpoint)(core.NewEndpoint(in.core)), nil
 }
 
 func (e *Endpoint) server() *core.Server { return (*core.Endpoint)(e).Server() }

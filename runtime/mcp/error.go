@@ -1,6 +1,10 @@
 package mcp
 
-import "github.com/mcpgen/mcpgen/runtime/mcpjson"
+import (
+	"errors"
+
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+)
 
 // An Error is a JSON-RPC error. A handler returns one to fail the request
 // itself, where an ordinary error from a tool is shown to the model.
@@ -30,6 +34,15 @@ const (
 	CodeMissingCapability  = -32021
 	CodeUnsupportedVersion = -32022
 )
+
+// ownError returns the protocol error that err asks for, or nil if it is an
+// ordinary error.
+func ownError(err error) *Error {
+	if failure, ok := errors.AsType[*Error](err); ok && failure != nil && !failure.Received {
+		return failure
+	}
+	return nil
+}
 
 func invalidParams(message string) *Error {
 	return &Error{Code: CodeInvalidParams, Message: message}

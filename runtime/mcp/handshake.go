@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -81,10 +80,7 @@ func (in *instance) offer(e encoder) {
 	if e.rev.Has(wire.CompletionsCapability) {
 		e.Literal(`"completions":{}`)
 	}
-	runsAsTask := func(t *tool) bool { return t.Task != TaskNever && !in.hides(&t.access) }
-	if e.rev.Has(wire.Stateless) && slices.ContainsFunc(in.tools.all(), runsAsTask) {
-		e.Literal(`"extensions":{"` + wire.TasksExtension + `":{}}`)
-	}
+	in.methods.Load().declareExtensions(e)
 	e.End()
 	e.Optional("instructions", in.opts.Instructions)
 }

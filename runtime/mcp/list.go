@@ -2,89 +2,127 @@ package mcp
 
 import (
 	"cmp"
-	"context"
-	"encoding/base64"
-	"errors"
-	"strconv"
-	"strings"
+	"time"
 
-	"github.com/mcpgen/mcpgen/internal/uritmpl"
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
 
-func (r *run) listTools(context.Context, *Request) (Result, error) {
-	tools, private := offered(r, r.server.tools.all())
-	return r.page("tools", len(tools), private, func(e encoder, i int) { e.tool(&tools[i].Tool) })
+// A Page is what the results of all lists have in common.
+type Page struct {
+	// NextCursor continues the list. It is empty on the last page.
+	NextCursor string
+	// TTL is how long a client may keep the list.
+	TTL time.Duration
+	// Public lets caches share the list between callers. Middleware that shapes
+	// a list by who asks must clear it.
+	Public bool
 }
 
-func (r *run) listPrompts(context.Context, *Request) (Result, error) {
-	prompts, private := offered(r, r.server.prompts.all())
-	return r.page("prompts", len(prompts), private, func(e encoder, i int) { e.prompt(&prompts[i].Prompt) })
+// A ToolList is the result of tools/list, as middleware sees it: one page of the
+// tools that the request is offered. Leaving a tool out does not keep it from
+// being called; a [Filter] does.
+type ToolList struct {
+	Tools []Tool
+	Page
 }
 
-func (r *run) listTemplates(context.Context, *Request) (Result, error) {
-	templates, private := offered(r, r.server.templates.all())
-	return r.page("resourceTemplates", len(templates), private, func(e encoder, i int) {
-		e.resource("uriTemplate", &templates[i].Resource)
-	})
+// A ResourceList is a [ToolList] for resources/list and resources/templates/list.
+type ResourceList struct {
+	Resources []Resource
+	Page
 }
 
-func (r *run) listResources(ctx context.Context, _ *Request) (Result, error) {
-	fixed, private := offered(r, r.server.resources.all())
-	templates, privateTemplates := offered(r, r.server.templates.all())
-	private = private || privateTemplates
-	resources := make([]*Resource, 0, len(fixed))
-	for _, f := range fixed {
-		resources = append(resources, &f.Resource)
+// A PromptList is a [ToolList] for prompts/list.
+type PromptList struct {
+	Prompts []Prompt
+	Page
+}
+
+// A listing is a page that points into the catalog. It is copied only if
+// middleware is to see it.
+type listing struct {
+	section   catalog.Section
+	tools     []*Tool
+	resources []*Resource
+	prompts   []*Prompt
+	Page
+}
+
+// listKeys holds the member of each list's result.
+var listKeys = [catalog.Sections]string{
+	catalog.Tools: "tools", catalog.Resources: "resources", catalog.Templates: "resourceTemplates", catalog.Prompts: "prompts",
+}
+
+func (l *listing) write(r *run, e encoder) {
+	uriKey := "uri"
+	if l.section == catalog.Templates {
+		uriKey = "uriTemplate"
 	}
-	for _, t := range templates {
-		if t.List == nil {
-			continue
-		}
-		instances, err := t.List(ctx)
-		if err != nil {
-			return nil, err
-		}
-		private = private || !t.Public
-		for _, instance := range instances {
-			if len(instance.Scopes) > 0 || instance.Toolset != "" {
-				return nil, errors.New("the List of " + wire.Quote(t.URI) + " gave an instance Scopes or a Toolset, which only the template can have")
-			}
-			if r.server.resources.get(uritmpl.Normalize(instance.URI)) != nil {
-				continue // that resource decides who sees it
-			}
-			instance.Description = cmp.Or(instance.Description, t.Description)
-			instance.MIMEType = cmp.Or(instance.MIMEType, t.MIMEType)
-			resources = append(resources, &instance)
-		}
+	e.complete()
+	e.Array(listKeys[l.section])
+	for _, t := range l.tools {
+		e.tool(t)
 	}
-	return r.page("resources", len(resources), private, func(e encoder, i int) { e.resource("uri", resources[i]) })
+	for _, resource := range l.resources {
+		e.resource(uriKey, resource)
+	}
+	for _, p := range l.prompts {
+		e.prompt(p)
+	}
+	e.EndArray()
+	e.Optional("nextCursor", l.NextCursor)
+	e.cacheHints(max(l.TTL, 0), l.Public)
+	r.writeMeta(e, nil)
 }
 
-// page returns the part of a list that the cursor asks for. A cursor is only a
-// position, so any replica can continue a list.
-func (r *run) page(key string, total int, private bool, entry func(e encoder, i int)) (Result, error) {
-	start := 0
-	if cursor := r.call.Msg.Param("cursor"); !wire.Absent(cursor) && string(cursor) != `""` {
-		decoded, _ := base64.RawURLEncoding.DecodeString(wire.Text(cursor))
-		start, _ = strconv.Atoi(strings.TrimPrefix(string(decoded), key+":"))
-		if start <= 0 || start > total || newCursor(key, start) != wire.Text(cursor) {
-			return nil, invalidParams("invalid cursor; list again from the start")
-		}
+func (l *listing) public() Result {
+	switch l.section {
+	case catalog.Tools:
+		return &ToolList{clones(l.tools, (*Tool).clone), l.Page}
+	case catalog.Prompts:
+		return &PromptList{clones(l.prompts, (*Prompt).clone), l.Page}
 	}
-	end := start + min(total-start, r.server.opts.PageSize)
-	return reply{members: func(e encoder) {
-		e.Array(key)
-		for i := start; i < end; i++ {
-			entry(e, i)
-		}
-		if e.EndArray(); end < total {
-			e.String("nextCursor", newCursor(key, end))
-		}
-		e.cacheHints(r.server.opts.ListTTL, !private)
-	}}, nil
+	return &ResourceList{clones(l.resources, (*Resource).clone), l.Page}
 }
 
-func newCursor(key string, position int) string {
-	return base64.RawURLEncoding.EncodeToString([]byte(key + ":" + strconv.Itoa(position)))
+func clones[T any](values []*T, clone func(*T) T) []T {
+	copies := make([]T, len(values))
+	for i, v := range values {
+		copies[i] = clone(v)
+	}
+	return copies
+}
+
+func (l *ToolList) write(r *run, e encoder) {
+	l = cmp.Or(l, &ToolList{})
+	page := listing{section: catalog.Tools, Page: l.Page}
+	for _, t := range l.Tools {
+		if err := cmp.Or(checkNames(t.Name), t.compactSchemas()); err != nil {
+			e.Fail("the tool "+wire.Quote(t.Name)+" is wrong:", err.Error())
+		}
+		page.tools = append(page.tools, &t)
+	}
+	page.write(r, e)
+}
+
+func (l *ResourceList) write(r *run, e encoder) {
+	l = cmp.Or(l, &ResourceList{})
+	page := listing{section: catalog.Resources, Page: l.Page}
+	if r.req.Method == wire.ListTemplates {
+		page.section = catalog.Templates
+	}
+	for i := range l.Resources {
+		page.resources = append(page.resources, &l.Resources[i])
+	}
+	page.write(r, e)
+}
+
+func (l *PromptList) write(r *run, e encoder) {
+	l = cmp.Or(l, &PromptList{})
+	page := listing{section: catalog.Prompts, Page: l.Page}
+	for i := range l.Prompts {
+		page.prompts = append(page.prompts, &l.Prompts[i])
+	}
+	page.write(r, e)
 }

@@ -2,21 +2,14 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
+	"github.com/mcpgen/mcpgen/runtime/internal/subscription"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
-)
-
-// The limits of one session's or one listen request's subscriptions.
-const (
-	maxSubscriptions     = 1000
-	maxSubscriptionBytes = 64 << 10
 )
 
 var listFilters = []struct{ key, notification string }{
@@ -26,25 +19,27 @@ var listFilters = []struct{ key, notification string }{
 }
 
 func checkSubscriptionLimits(uris []string) error {
-	size := 0
-	for _, uri := range uris {
-		size += len(uri)
-	}
-	if len(uris) > maxSubscriptions || size > maxSubscriptionBytes {
-		return invalidParams("too many subscriptions: the limit is " + strconv.Itoa(maxSubscriptions) + " URIs, of " + wire.Size(maxSubscriptionBytes) + " in all")
+	if err := subscription.CheckLimits(uris); err != nil {
+		return invalidParams(err.Error())
 	}
 	return nil
 }
 
 // authorizeURI lets a URI pass that has no resource yet: one may be added.
-func (r *run) authorizeURI(uri string) error {
+func (r *run) authorizeURI(ctx context.Context, uri string) error {
 	if len(uri) > maxURIBytes {
 		return errLongURI
 	}
-	if f, _ := r.server.findResource(uri); f != nil && !r.server.hides(&f.access) {
-		return r.authorize(f.scopes)
-	}
-	return nil
+	e, _ := r.server.findResource(uri)
+	_, err := r.access(ctx, e)
+	return err
+}
+
+// MayKnow implements subscription.Audience. A filter that panics hides.
+func (r *run) MayKnow(ctx context.Context, uri string) (may bool) {
+	e, _ := r.server.findResource(uri)
+	r.protect(new(error), func() { may = e == nil || e.judge(ctx, &r.from).Offered() })
+	return may
 }
 
 func (r *run) subscribe(ctx context.Context, req *Request) (Result, error) {
@@ -55,7 +50,7 @@ func (r *run) subscribe(ctx context.Context, req *Request) (Result, error) {
 	event := hub.Event{Kind: hub.Unsubscribed, Session: r.from.Session.ID, Subject: uri}
 	if req.Method == wire.Subscribe {
 		event.Kind = hub.Subscribed
-		if err := r.authorizeURI(uri); err != nil {
+		if err := r.authorizeURI(ctx, uri); err != nil {
 			return nil, err
 		}
 	}
@@ -76,7 +71,7 @@ func (r *run) subscribe(ctx context.Context, req *Request) (Result, error) {
 	return reply{}, r.server.core.Hub.Announce(ctx, event)
 }
 
-// watch implements core.Server.Watch.
+// Watch implements core.Protocol.
 func (in *instance) Watch(ctx context.Context, from core.Origin, stream string) (func(send func([]byte) error), error) {
 	l := in.core.Hub.Listen(from.Session.ID, stream, []string{wire.ToolsChanged, wire.PromptsChanged, wire.ResourcesChanged})
 	// Reading the session after listening leaves no moment to miss a subscription.
@@ -85,16 +80,19 @@ func (in *instance) Watch(ctx context.Context, from core.Origin, stream string) 
 		return nil, err
 	}
 	l.Add(from.Session.State().Subscriptions)
+	// Filters are asked about each change, as if by the request that opened the stream.
+	r := in.newRun(ctx, &core.Call{Origin: from})
+	r.rev = from.SessionRevision()
 	return func(send func([]byte) error) {
 		defer l.Close()
-		in.relay(ctx, nil, l, &from, func(*wire.Builder) {}, send)
+		subscription.Relay{Listener: l, Audience: r, Session: from.Session}.Run(r, nil, send)
 	}, nil
 }
 
 func (r *run) listen(ctx context.Context, _ *Request) (Result, error) {
 	filter := r.call.Msg.Param("notifications")
 	uris := wire.Texts(filter.Get("resourceSubscriptions"))
-	if err := r.checkFilter(filter, uris); err != nil {
+	if err := r.checkFilter(ctx, filter, uris); err != nil {
 		return nil, err
 	}
 	var keys, lists []string
@@ -112,13 +110,9 @@ func (r *run) listen(ctx context.Context, _ *Request) (Result, error) {
 	defer l.Close()
 	l.Add(uris)
 
-	tag := func(b *wire.Builder) {
-		b.Object("_meta")
-		b.ID(wire.MetaSubscription, r.call.Msg.ID)
-		b.End()
-	}
+	relay := subscription.Relay{Listener: l, Audience: r, Session: r.from.Session, ID: r.call.Msg.ID}
 	acknowledgment, _ := wire.Notification(wire.Acknowledged, func(b *wire.Builder) {
-		tag(b)
+		relay.Tag(b)
 		b.Object("notifications")
 		for _, key := range keys {
 			b.Bool(key, true)
@@ -131,14 +125,14 @@ func (r *run) listen(ctx context.Context, _ *Request) (Result, error) {
 	if err := r.call.Peer.Send(acknowledgment); err != nil {
 		return nil, err
 	}
-	r.server.relay(ctx, gone, l, &r.from, tag, r.call.Peer.Send)
+	relay.Run(ctx, gone, r.call.Peer.Send)
 	return reply{meta: func(e encoder) {
 		e.Literal(r.server.identity)
 		e.ID(wire.MetaSubscription, r.call.Msg.ID)
 	}}, nil
 }
 
-func (r *run) checkFilter(filter mcpjson.Raw, uris []string) error {
+func (r *run) checkFilter(ctx context.Context, filter mcpjson.Raw, uris []string) error {
 	if filter.Kind() != mcpjson.Object {
 		return invalidParams(`subscriptions/listen needs "notifications", an object`)
 	}
@@ -149,62 +143,9 @@ func (r *run) checkFilter(filter mcpjson.Raw, uris []string) error {
 		return err
 	}
 	for _, uri := range uris {
-		if err := r.authorizeURI(uri); err != nil {
+		if err := r.authorizeURI(ctx, uri); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// relay sends a listener's changes until the client or the listener is done.
-func (in *instance) relay(ctx context.Context, gone <-chan struct{}, l *hub.Listener, to *core.Origin, tag func(*wire.Builder), send func([]byte) error) {
-	for open := true; open; {
-		select {
-		case <-l.Ready:
-		case <-gone:
-			open = false
-		case <-ctx.Done():
-			return
-		}
-		if ctx.Err() != nil {
-			return
-		}
-		changes, more := l.Take()
-		open = open && more
-		for _, change := range changes {
-			if change.Kind == hub.Gap {
-				open = open && catchUp(ctx, l, to.Session)
-			} else if message := in.changeMessage(change, to, tag); message != nil && send(message) != nil {
-				return
-			}
-		}
-	}
-}
-
-// catchUp makes up for lost events, among which may be a stored session's own
-// subscriptions and its end. It reports whether to go on.
-func catchUp(ctx context.Context, l *hub.Listener, s *session.Session) bool {
-	if s != nil && s.Stored() {
-		l.Forget()
-		// After any other failure there is another gap to come.
-		if errors.Is(s.Refresh(ctx), session.ErrNotFound) {
-			return false
-		}
-		l.Add(s.State().Subscriptions)
-	}
-	l.CatchUp()
-	return true
-}
-
-// changeMessage returns nil for a change that the client may not know of.
-func (in *instance) changeMessage(change hub.Event, to *core.Origin, tag func(*wire.Builder)) (message []byte) {
-	if change.Kind == hub.ListChanged {
-		message, _ = wire.Notification(change.Subject, tag)
-	} else if f, _ := in.findResource(change.Subject); f == nil || !in.hides(&f.access) && permitted(to, f.scopes) {
-		message, _ = wire.Notification(wire.ResourceUpdated, func(b *wire.Builder) {
-			tag(b)
-			b.String("uri", change.Subject)
-		})
-	}
-	return message
 }

@@ -18,8 +18,8 @@ import (
 // the task's status.
 func Progress(ctx context.Context, done, total float64, message string) {
 	r := runFrom(ctx)
-	r.while(func(c *core.Call) {
-		x := r.moreLocked()
+	r.withCall(func(c *core.Call) {
+		x := r.stateLocked()
 		if x.task != nil {
 			x.task.SetStatus(message)
 			return
@@ -80,7 +80,7 @@ func LogData(ctx context.Context, level LogLevel, logger string, data mcpjson.Ra
 }
 
 func (r *run) log(level LogLevel, data func(*wire.Builder)) {
-	r.while(func(c *core.Call) {
+	r.withCall(func(c *core.Call) {
 		wanted := LogLevel(wire.Text(c.Msg.LogLevel))
 		if !r.rev.Modern() {
 			wanted = cmp.Or(LogLevel(r.from.Session.State().LogLevel), LogInfo)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -43,32 +44,37 @@ type PromptResult struct {
 	Meta        mcpjson.Raw `json:"_meta,omitempty"` // an object
 }
 
-func (in *instance) findPrompt(name string) (*prompt, error) {
-	if p := in.prompts.get(name); p != nil && !in.hides(&p.access) {
-		return p, nil
+// findPrompt returns a prompt that the request may use.
+func (r *run) findPrompt(ctx context.Context, name string) (*entry, error) {
+	e := r.server.catalog.Find(catalog.Prompts, name)
+	exists, err := r.access(ctx, e)
+	if !exists {
+		return nil, invalidParams("unknown prompt " + wire.Quote(name))
 	}
-	return nil, invalidParams("unknown prompt " + wire.Quote(name))
+	return e, err
 }
 
 func (r *run) getPrompt(ctx context.Context, req *Request) (Result, error) {
-	p, err := r.server.findPrompt(req.Name)
+	e, err := r.findPrompt(ctx, req.prefix+req.Name)
 	if err != nil {
 		return nil, err
 	}
-	req.mode, r.more().prompt = mcpjson.Text, p
-	if err := r.admit(&p.access, req); err != nil {
+	r.entry = e
+	ctx, req, middleware := descend(ctx, e, req)
+	if middleware != nil {
+		return middleware(ctx, req)
+	}
+	req.mode = mcpjson.Text
+	if err := r.resume(req); err != nil {
 		return nil, err
 	}
-	if err := p.checkRequired(req); err != nil {
-		return nil, invalidArguments(p.Name, err)
-	}
-	result, err := r.converse(ctx, req, func() (Result, error) { return p.handler(ctx, req) })
-	return result, invalidArguments(p.Name, err)
+	result, err := r.converse(ctx, job{entry: e, req: req})
+	return result, invalidArguments(e.Name, err)
 }
 
 // checkRequired spares hand-written handlers the check. It words the faults
 // with a decoder, which also points out misspelled names.
-func (p *prompt) checkRequired(req *Request) error {
+func (p *Prompt) checkRequired(req *Request) error {
 	missing := func(a PromptArgument) bool { return a.Required && wire.Absent(req.Arguments.Get(a.Name)) }
 	if !slices.ContainsFunc(p.Arguments, missing) {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/mcpgen/mcpgen/internal/uritmpl"
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -16,14 +17,14 @@ var errLongURI = invalidParams("the URI is longer than the limit of " + wire.Siz
 
 // findResource returns the resource that serves a URI, and its variables. A
 // hidden one is returned too, so that a broader template cannot stand in.
-func (in *instance) findResource(uri string) (*resource, mcpjson.Raw) {
+func (in *instance) findResource(uri string) (*entry, mcpjson.Raw) {
 	uri = uritmpl.Normalize(uri)
-	if f := in.resources.get(uri); f != nil {
-		return f, mcpjson.Raw("{}")
+	if e := in.catalog.Find(catalog.Resources, uri); e != nil {
+		return e, mcpjson.Raw("{}")
 	}
-	for _, f := range in.templates.all() {
-		if variables := f.template.Match(uri); variables != nil {
-			return f, variables
+	for _, e := range in.catalog.List(catalog.Templates) {
+		if variables := e.template.Match(uri); variables != nil {
+			return e, variables
 		}
 	}
 	return nil, nil
@@ -33,15 +34,22 @@ func (r *run) readResource(ctx context.Context, req *Request) (Result, error) {
 	if len(req.Name) > maxURIBytes {
 		return nil, errLongURI
 	}
-	f, variables := r.server.findResource(req.Name)
-	if f == nil || r.server.hides(&f.access) {
+	e, variables := r.server.findResource(req.Name)
+	if exists, err := r.access(ctx, e); !exists {
 		return nil, r.notFound(req.Name)
-	}
-	req.Arguments, req.mode, r.more().resource = variables, mcpjson.Text, f
-	if err := r.admit(&f.access, req); err != nil {
+	} else if err != nil {
 		return nil, err
 	}
-	result, err := r.converse(ctx, req, func() (Result, error) { return f.handler(ctx, req) })
+	r.entry = e
+	ctx, req, middleware := descend(ctx, e, req)
+	if middleware != nil {
+		return middleware(ctx, req)
+	}
+	req.Arguments, req.mode = variables, mcpjson.Text
+	if err := r.resume(req); err != nil {
+		return nil, err
+	}
+	result, err := r.converse(ctx, job{entry: e, req: req})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, r.notFound(req.Name)
 	}

@@ -8,31 +8,11 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/mcpgen/mcpgen/internal/names"
 	"github.com/mcpgen/mcpgen/internal/uritmpl"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
-
-type tool struct {
-	Tool
-	access
-	handler ToolHandler
-	headers []wire.HeaderParam
-	overdue atomic.Int64 // handlers that still run after their timeout
-}
-
-type resource struct {
-	Resource
-	access
-	handler  ResourceHandler
-	template *uritmpl.Template
-}
-
-type prompt struct {
-	Prompt
-	access
-	handler PromptHandler
-}
 
 var errNoHandler = errors.New("its handler is nil")
 
@@ -48,38 +28,7 @@ func Must(err error) {
 // fails if the name or an alias is illegal or taken, or a schema is not a JSON
 // object of type "object".
 func (s *Server) AddTool(t Tool, handler ToolHandler) error {
-	f := &tool{Tool: t, handler: handler, access: access{t.Name, t.Toolset, t.Scopes, !t.Hints.ReadOnly}}
-	err := f.prepare()
-	if err == nil {
-		err = s.tools.add(f, f.names()...)
-	}
-	return s.added("tool", t.Name, wire.ToolsChanged, err)
-}
-
-func (t *tool) names() []string { return append([]string{t.Name}, t.Aliases...) }
-
-func (t *tool) prepare() (err error) {
-	if t.handler == nil {
-		return errNoHandler
-	}
-	if i := slices.IndexFunc(t.names(), illegalName); i >= 0 {
-		return nameError(t.names()[i])
-	}
-	if t.InputSchema == nil {
-		t.InputSchema = mcpjson.Raw(`{"type":"object","properties":{}}`)
-	}
-	if t.InputSchema, err = objectSchema("InputSchema", t.InputSchema); err != nil {
-		return err
-	}
-	if t.OutputSchema != nil {
-		if t.OutputSchema, err = objectSchema("OutputSchema", t.OutputSchema); err != nil {
-			return err
-		}
-	}
-	if t.headers, err = wire.HeaderParams(t.InputSchema); err != nil {
-		return err
-	}
-	return describable(func(e encoder) { e.tool(&t.Tool) })
+	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler}})
 }
 
 // AddResource adds a resource or a template, before or while serving; clients
@@ -87,30 +36,102 @@ func (t *tool) prepare() (err error) {
 // malformed template. A read goes to the resource with exactly its URI, or
 // else to the first template that matches.
 func (s *Server) AddResource(r Resource, handler ResourceHandler) error {
-	r.Name = cmp.Or(r.Name, r.URI)
-	f := &resource{Resource: r, handler: handler, access: access{r.Name, r.Toolset, r.Scopes, false}}
-	err := f.prepare()
+	return s.add(&entry{Feature: Feature{Resource: &r}, handlers: handlers{resource: handler}})
+}
+
+// AddPrompt adds a prompt, before or while serving; clients hear of the
+// change. It fails if the name is illegal or taken.
+func (s *Server) AddPrompt(p Prompt, handler PromptHandler) error {
+	return s.add(&entry{Feature: Feature{Prompt: &p}, handlers: handlers{prompt: handler}})
+}
+
+func (s *Server) add(e *entry) error {
+	e.server = s
+	err := e.prepare()
 	if err == nil {
-		err = s.catalogFor(r.URI).add(f, uritmpl.Normalize(r.URI))
+		section, _ := locate(e.Kind, e.Name)
+		err = s.catalog.Add(section, e)
 	}
-	return s.added("resource", r.URI, wire.ResourcesChanged, err)
+	if err != nil {
+		return fmt.Errorf("cannot add %s %q: %w", e.Kind, e.Name, err)
+	}
+	s.listChanged(e.Kind)
+	return nil
 }
 
-func (s *Server) catalogFor(uri string) *catalog[*resource] {
-	if uritmpl.IsTemplate(uri) {
-		return &s.templates
+// RemoveTool removes a tool and its aliases, and reports whether there was one.
+// Calls under way go on. Only the server that a tool was added to can remove
+// it; a [Filter] can hide a mounted server's.
+func (s *Server) RemoveTool(name string) bool { return s.remove(FeatureTool, name) }
+
+// RemoveResource is [Server.RemoveTool] for a resource or a template.
+func (s *Server) RemoveResource(uri string) bool { return s.remove(FeatureResource, uri) }
+
+// RemovePrompt is [Server.RemoveTool] for a prompt.
+func (s *Server) RemovePrompt(name string) bool { return s.remove(FeaturePrompt, name) }
+
+func (s *Server) remove(kind FeatureKind, name string) bool {
+	removed := s.catalog.Remove(locate(kind, name))
+	if removed {
+		s.listChanged(kind)
 	}
-	return &s.resources
+	return removed
 }
 
-func (r *resource) prepare() (err error) {
+// prepare checks an entry's description, and fills in what follows from it. It
+// finds now what would otherwise spoil a whole list later.
+func (e *entry) prepare() (err error) {
+	trial := encoder{new(wire.Builder), wire.Latest}
+	switch t, r, p := e.Tool, e.Resource, e.Prompt; {
+	case t != nil:
+		e.Kind, e.Name, e.Toolset, e.Scopes = FeatureTool, t.Name, t.Toolset, t.Scopes
+		err = e.prepareTool(t)
+		trial.tool(t)
+	case r != nil:
+		e.Kind, e.Name, e.Toolset, e.Scopes = FeatureResource, r.URI, r.Toolset, r.Scopes
+		err = e.prepareResource(r)
+		trial.resource("uri", r)
+	default:
+		e.Kind, e.Name, e.Toolset, e.Scopes = FeaturePrompt, p.Name, p.Toolset, p.Scopes
+		err = e.preparePrompt(p)
+		trial.prompt(p)
+	}
+	return cmp.Or(err, trial.Err)
+}
+
+func (e *entry) prepareTool(t *Tool) (err error) {
+	if e.tool == nil {
+		return errNoHandler
+	}
+	if err := cmp.Or(checkNames(t.Name), checkNames(t.Aliases...), t.compactSchemas()); err != nil {
+		return err
+	}
+	if t.Timeout > 0 && e.overdue == nil {
+		e.overdue = new(atomic.Int64)
+	}
+	e.headers, err = wire.HeaderParams(t.InputSchema)
+	return err
+}
+
+func (t *Tool) compactSchemas() (err error) {
+	if t.InputSchema == nil {
+		t.InputSchema = mcpjson.Raw(`{"type":"object","properties":{}}`)
+	}
+	if t.InputSchema, err = objectSchema("InputSchema", t.InputSchema); err == nil && t.OutputSchema != nil {
+		t.OutputSchema, err = objectSchema("OutputSchema", t.OutputSchema)
+	}
+	return err
+}
+
+func (e *entry) prepareResource(r *Resource) (err error) {
+	r.Name = cmp.Or(r.Name, r.URI)
 	switch {
-	case r.handler == nil:
+	case e.resource == nil:
 		return errNoHandler
 	case r.TTL < 0:
 		return errors.New("its TTL is negative")
 	case uritmpl.IsTemplate(r.URI):
-		if r.template, err = uritmpl.Parse(r.URI); err != nil {
+		if e.template, err = uritmpl.Parse(r.URI); err != nil {
 			return err
 		}
 	case strings.IndexByte(r.URI, ':') < 1:
@@ -119,72 +140,32 @@ func (r *resource) prepare() (err error) {
 		return errors.New("only a template can have a List")
 	}
 	for name := range r.Complete {
-		if r.template == nil || !r.template.Has(name) {
+		if e.template == nil || !e.template.Has(name) {
 			return fmt.Errorf("it has no variable %q to complete", name)
 		}
 	}
-	return describable(func(e encoder) { e.resource("uri", &r.Resource) })
+	return nil
 }
 
-// AddPrompt adds a prompt, before or while serving; clients hear of the
-// change. It fails if the name is illegal or taken.
-func (s *Server) AddPrompt(p Prompt, handler PromptHandler) error {
-	f := &prompt{Prompt: p, handler: handler, access: access{p.Name, p.Toolset, p.Scopes, false}}
-	err := f.prepare()
-	if err == nil {
-		err = s.prompts.add(f, p.Name)
-	}
-	return s.added("prompt", p.Name, wire.PromptsChanged, err)
-}
-
-func (p *prompt) prepare() error {
-	if p.handler == nil {
+func (e *entry) preparePrompt(p *Prompt) error {
+	if e.prompt == nil {
 		return errNoHandler
-	}
-	if illegalName(p.Name) {
-		return nameError(p.Name)
 	}
 	for name := range p.Complete {
 		if !slices.ContainsFunc(p.Arguments, func(a PromptArgument) bool { return a.Name == name }) {
 			return fmt.Errorf("it has no argument %q to complete", name)
 		}
 	}
-	return describable(func(e encoder) { e.prompt(&p.Prompt) })
+	return checkNames(p.Name)
 }
 
-// RemoveTool removes a tool and its aliases, and reports whether there was one.
-// Calls under way go on.
-func (s *Server) RemoveTool(name string) bool {
-	return s.listEdited(wire.ToolsChanged, s.tools.remove(name, (*tool).names))
-}
-
-// RemoveResource removes a resource or a template, and reports whether there
-// was one.
-func (s *Server) RemoveResource(uri string) bool {
-	return s.listEdited(wire.ResourcesChanged, s.catalogFor(uri).remove(uritmpl.Normalize(uri), nil))
-}
-
-// RemovePrompt removes a prompt, and reports whether there was one.
-func (s *Server) RemovePrompt(name string) bool {
-	return s.listEdited(wire.PromptsChanged, s.prompts.remove(name, nil))
-}
-
-func (s *Server) added(kind, name, notification string, err error) error {
-	if !s.listEdited(notification, err == nil) {
-		return fmt.Errorf("cannot add %s %q: %w", kind, name, err)
+func checkNames(all ...string) error {
+	for _, name := range all {
+		if !names.Legal(name) {
+			return fmt.Errorf("%q is not %s", name, names.Rule)
+		}
 	}
 	return nil
-}
-
-func illegalName(name string) bool {
-	return name == "" || len(name) > 128 || strings.ContainsFunc(name, func(r rune) bool {
-		alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		return !alphanumeric && r != '_' && r != '-' && r != '.'
-	})
-}
-
-func nameError(name string) error {
-	return fmt.Errorf(`%q is not 1 to 128 ASCII letters, digits, "_", "-" and "."`, name)
 }
 
 func objectSchema(field string, schema mcpjson.Raw) (mcpjson.Raw, error) {
@@ -196,11 +177,4 @@ func objectSchema(field string, schema mcpjson.Raw) (mcpjson.Raw, error) {
 		return nil, fmt.Errorf(`%s must have "type": "object"`, field)
 	}
 	return schema, nil
-}
-
-// describable finds now what would otherwise spoil a whole list later.
-func describable(describe func(encoder)) error {
-	e := encoder{new(wire.Builder), wire.Latest}
-	describe(e)
-	return e.Err
 }

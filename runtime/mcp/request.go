@@ -22,6 +22,11 @@ type Request struct {
 	run   *run
 	codec *core.Call // lends its decoder and encoder
 	mode  mcpjson.Mode
+
+	// For a mounted feature: how many servers down the request has come, and what
+	// precedes Name in the outermost.
+	depth  int
+	prefix string
 }
 
 func (r *Request) buffers() *core.Call {
@@ -51,7 +56,7 @@ func (r *Request) Encoder() *mcpjson.Encoder {
 
 // Params returns a copy of all the request's parameters, or nil.
 func (r *Request) Params() mcpjson.Raw {
-	return r.run.read(func(c *core.Call) mcpjson.Raw { return c.Msg.Data.Get("params") })
+	return r.run.copyOf(func(c *core.Call) mcpjson.Raw { return c.Msg.Data.Get("params") })
 }
 
 // detach returns a copy that shares no buffers with the connection.

@@ -20,8 +20,8 @@ type Resource struct {
 	Annotations *Annotations `json:"annotations,omitempty"`
 	Meta        mcpjson.Raw  `json:"_meta,omitempty"` // an object
 
-	// List names a template's instances for resources/list, and is called for
-	// each page of it. Where an instance has no description or MIME type, the
+	// List names a template's instances for resources/list. It may be called
+	// again for a later page. Where an instance has no description or MIME type, the
 	// template's is used. It cannot have Scopes or a Toolset of its own.
 	List func(ctx context.Context) ([]Resource, error) `json:"-"`
 	// Complete holds a completer for each template variable that has one.

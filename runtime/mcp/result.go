@@ -3,6 +3,7 @@ package mcp
 import (
 	"bytes"
 	"cmp"
+	"slices"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -99,39 +100,74 @@ func (t *ToolResult) write(r *run, e encoder) {
 // checked returns compact, valid JSON. What the request's own encoder wrote is
 // that already, which saves generated code a second pass.
 func (r *run) checked(e encoder, field string, value mcpjson.Raw) mcpjson.Raw {
-	if bytes.Equal(r.call.Encoder.Bytes(), value) && r.call.Encoder.Err() == nil {
+	if r.encoded(value) {
 		return value
 	}
 	return e.compact(field, value)
 }
 
-func (res *ResourceResult) write(r *run, e encoder) {
-	if res == nil {
-		res = &ResourceResult{}
+func (r *run) encoded(value mcpjson.Raw) bool {
+	return bytes.Equal(r.call.Encoder.Bytes(), value) && r.call.Encoder.Err() == nil
+}
+
+// wroteItself reports whether a result's JSON needs no check.
+func (r *run) wroteItself(t *ToolResult) bool {
+	if len(t.Structured) > 0 {
+		return t.Structured.Kind() == mcpjson.Object && r.encoded(t.Structured)
 	}
-	// Middleware may have answered before a resource was found.
-	source := cmp.Or(r.more().resource, &resource{})
+	return len(t.Value) == 0 || r.encoded(t.Value)
+}
+
+// feature returns what the request turned out to be about. Middleware may have
+// answered before that was found, and then all its fields are empty.
+func (r *run) feature() *Feature {
+	if r.entry == nil {
+		return new(Feature)
+	}
+	return &r.entry.Feature
+}
+
+// withDefaults returns a copy in which the resource fills in what was left empty.
+func (res *ResourceResult) withDefaults(r *run) *ResourceResult {
+	full := *cmp.Or(res, &ResourceResult{})
+	full.Contents = slices.Clone(full.Contents)
+	source := cmp.Or(r.feature().Resource, &Resource{})
+	for i := range full.Contents {
+		c := &full.Contents[i]
+		c.URI, c.MIMEType = cmp.Or(c.URI, r.req.Name), cmp.Or(c.MIMEType, source.MIMEType)
+	}
+	return &full
+}
+
+func (res *ResourceResult) write(r *run, e encoder) {
+	res = res.withDefaults(r)
 	e.complete()
 	e.Array("contents")
 	for _, c := range res.Contents {
-		c.URI, c.MIMEType = cmp.Or(c.URI, r.req.Name), cmp.Or(c.MIMEType, source.MIMEType)
 		e.contents("", c)
 	}
 	e.EndArray()
-	if len(r.more().answers) > 0 {
-		e.cacheHints(0, false) // it depends on more than its URI
+	var answered bool
+	r.withState(func(s *runState) { answered = s.dialogue.Answered() })
+	if source := r.feature().Resource; source != nil && !answered {
+		e.cacheHints(source.TTL, source.Public && !r.personal)
 	} else {
-		e.cacheHints(source.TTL, source.Public && len(source.scopes) == 0)
+		e.cacheHints(0, false) // it depends on more than its URI
 	}
 	r.writeMeta(e, res.Meta)
 }
 
+// withDefaults returns a copy in which the prompt fills in what was left empty.
+func (p *PromptResult) withDefaults(r *run) *PromptResult {
+	full := *cmp.Or(p, &PromptResult{})
+	full.Description = cmp.Or(full.Description, cmp.Or(r.feature().Prompt, &Prompt{}).Description)
+	return &full
+}
+
 func (p *PromptResult) write(r *run, e encoder) {
-	if p == nil {
-		p = &PromptResult{}
-	}
+	p = p.withDefaults(r)
 	e.complete()
-	e.Optional("description", cmp.Or(p.Description, cmp.Or(r.more().prompt, &prompt{}).Description))
+	e.Optional("description", p.Description)
 	e.messages(p.Messages)
 	r.writeMeta(e, p.Meta)
 }

@@ -15,7 +15,7 @@ type Root struct {
 
 // Roots asks the client for its roots. See [Confirm] for how asks work.
 func Roots(ctx context.Context, key string) ([]Root, error) {
-	answer, err := ask(ctx, key, wire.ListRoots, wire.CanListRoots, func(encoder) error { return nil })
+	answer, err := askClient(ctx, key, wire.ListRoots, wire.CanListRoots, func(encoder) error { return nil })
 	if err != nil {
 		return nil, err
 	}

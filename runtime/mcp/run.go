@@ -3,13 +3,14 @@ package mcp
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"sync"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/ask"
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
+	"github.com/mcpgen/mcpgen/runtime/internal/task"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -20,21 +21,45 @@ type run struct {
 	server *instance
 	from   core.Origin
 	req    Request
-	tool   *tool // looked up with the request's name
+	entry  *entry // the feature that the request names, once it is found
 	rev    wire.Revision
+	// personal says that another sender might get another answer.
+	personal bool
+	// inProcess says that the request came from a method such as Server.CallTool.
+	inProcess bool
 
 	// mu guards what a handler's own goroutines can reach, even after it has
 	// returned. The serving goroutine reads call without it.
 	mu    sync.Mutex
 	call  *core.Call // nil once the request is answered
-	extra *extra
+	state *runState
 }
 
-type runKey struct{}
+// A runState is the part of a run that a plain call never needs.
+type runState struct {
+	progress   float64
+	progressed bool
+
+	dialogue ask.Dialogue
+	repeat   bool // the handler has run before
+
+	task           *task.Runner
+	taskID         string
+	mayStart       bool // StartTask would make the call a task
+	startRequested bool // and the handler has called it
+}
+
+type (
+	runKey    struct{}
+	serverKey struct{}
+)
 
 func (r *run) Value(key any) any {
-	if key == (runKey{}) {
+	switch key {
+	case runKey{}:
 		return r
+	case serverKey{}:
+		return r.server.Server
 	}
 	return r.Context.Value(key)
 }
@@ -45,8 +70,8 @@ func runFrom(ctx context.Context) *run {
 	return r
 }
 
-// while calls f with the lock held, unless the request is over or there is none.
-func (r *run) while(f func(*core.Call)) {
+// withCall calls f with the lock held, unless the request is over or there is none.
+func (r *run) withCall(f func(*core.Call)) {
 	if r == nil {
 		return
 	}
@@ -57,9 +82,21 @@ func (r *run) while(f func(*core.Call)) {
 	}
 }
 
-// read returns a copy of a part of the message.
-func (r *run) read(part func(*core.Call) mcpjson.Raw) (value mcpjson.Raw) {
-	r.while(func(c *core.Call) { value = slices.Clone(part(c)) })
+// withState is withCall for the run's state.
+func (r *run) withState(f func(*runState)) {
+	r.withCall(func(*core.Call) { f(r.stateLocked()) })
+}
+
+func (r *run) stateLocked() *runState {
+	if r.state == nil {
+		r.state = new(runState)
+	}
+	return r.state
+}
+
+// copyOf returns a copy of a part of the message.
+func (r *run) copyOf(part func(*core.Call) mcpjson.Raw) (value mcpjson.Raw) {
+	r.withCall(func(c *core.Call) { value = slices.Clone(part(c)) })
 	return value
 }
 
@@ -70,19 +107,49 @@ func (r *run) end() {
 	r.call = nil
 }
 
-// answer is where every request enters.
-func (in *instance) Answer(c *core.Call) {
-	r := &run{Context: c.Ctx, server: in, from: c.Origin, call: c}
+func (in *instance) newRun(ctx context.Context, c *core.Call) *run {
+	r := &run{Context: ctx, server: in, from: c.Origin, call: c}
 	r.req = Request{Method: c.Msg.Method, Arguments: c.Msg.Arguments, run: r, codec: c}
-	returned := false
-	defer func() {
-		if !returned {
-			c.Refuse(errPanic.Code, errPanic.Message, nil)
-			r.end()
-		}
-	}()
-	result, err := r.serve()
-	returned = true
+	return r
+}
+
+// Answer implements core.Protocol. It is where every request enters.
+func (in *instance) Answer(c *core.Call) {
+	var (
+		r      = in.newRun(c.Ctx, c)
+		result Result
+		err    error
+	)
+	defer func() { r.respond(result, err) }()
+	r.protect(&err, func() { result, err = r.serve() })
+}
+
+func (r *run) serve() (Result, error) {
+	if err := r.identify(); err != nil {
+		return nil, err
+	}
+	if wire.Absent(r.req.Arguments) {
+		r.req.Arguments = mcpjson.Raw("{}")
+	}
+	if r.req.Method == wire.CallTool {
+		r.entry = r.server.catalog.FindBytes(catalog.Tools, wire.Unquote(r.call.Msg.Name))
+	}
+	if r.entry != nil {
+		r.req.Name = r.entry.Name
+	} else {
+		r.req.Name = wire.Text(r.call.Msg.Subject())
+	}
+	if r.call.Mismatch != "" {
+		return nil, r.refuseMismatch()
+	}
+	if handler := r.server.handler.Load(); handler != nil {
+		return (*handler)(r, &r.req)
+	}
+	return dispatch(r, &r.req)
+}
+
+func (r *run) respond(result Result, err error) {
+	c := r.call
 	if err == nil {
 		c.Out.Envelope(c.Msg.ID)
 		err = r.writeResult(&c.Out, "result", result)
@@ -95,70 +162,35 @@ func (in *instance) Answer(c *core.Call) {
 	r.end()
 }
 
-func (r *run) serve() (result Result, err error) {
-	defer r.rescue(&err)
-	if err := r.identify(); err != nil {
-		return nil, err
-	}
-	if wire.Absent(r.req.Arguments) {
-		r.req.Arguments = mcpjson.Raw("{}")
-	}
-	if r.req.Method == wire.CallTool {
-		r.tool = r.server.tools.getBytes(wire.Unquote(r.call.Msg.Name))
-	}
-	if r.tool != nil {
-		r.req.Name = r.tool.Name
-	} else {
-		r.req.Name = wire.Text(r.call.Msg.Subject())
-	}
-	if r.call.Mismatch != "" {
-		return nil, &Error{Code: CodeHeaderMismatch, Message: r.call.Mismatch}
-	}
-	if handler := r.server.handler.Load(); handler != nil {
-		return (*handler)(r, &r.req)
-	}
-	return dispatch(r, &r.req)
-}
-
-var errPanic = internalError("internal error")
-
-// rescue turns a panic into an error that tells the client nothing.
-func (r *run) rescue(err *error) {
-	if value := recover(); value != nil {
-		r.server.Log(fmt.Sprintf("panic in %s %s: %v\n%s", wire.Quote(r.req.Method), wire.Quote(r.req.Name), value, debug.Stack()))
-		*err = errPanic
-	}
-}
-
 func (r *run) writeResult(b *wire.Builder, key string, result Result) (err error) {
-	defer r.rescue(&err)
 	if result == nil {
 		result = reply{}
 	}
 	b.Object(key)
-	result.write(r, encoder{b, r.rev})
+	r.protect(&err, func() { result.write(r, encoder{b, r.rev}) })
 	b.End()
-	if b.Err != nil {
+	if err == nil && b.Err != nil {
 		return errors.New("the result cannot be sent: " + b.Err.Error())
 	}
-	return nil
+	return err
 }
 
 // protocolError returns an error as the client gets it. Even looking at one can
 // panic, when a handler has returned a nil pointer by mistake.
-func (r *run) protocolError(err error) (failure *Error) {
-	var panicked error
-	defer func() {
-		if panicked != nil {
-			failure = errPanic
+func (r *run) protocolError(err error) *Error {
+	failure := errPanic
+	r.protect(new(error), func() {
+		switch own := ownError(err); {
+		case own == nil:
+			if _, ok := errors.AsType[*store.UnavailableError](err); ok {
+				r.call.Unavailable = err
+			}
+			failure = internalError(err.Error())
+		case own.Code == CodeResourceNotFound && !r.rev.Has(wire.NotFoundCode):
+			failure = &Error{Code: CodeInvalidParams, Message: own.Message, Data: own.Data}
+		default:
+			failure = own
 		}
-	}()
-	defer r.rescue(&panicked)
-	if failure, ok := errors.AsType[*Error](err); ok && failure != nil {
-		return failure
-	}
-	if _, ok := errors.AsType[*store.UnavailableError](err); ok {
-		r.call.Unavailable = err
-	}
-	return internalError(err.Error())
+	})
+	return failure
 }

@@ -31,7 +31,7 @@ type SampleResult struct {
 
 // Sample asks the client's model for a message. See [Confirm] for how asks work.
 func Sample(ctx context.Context, key string, req SampleRequest) (*SampleResult, error) {
-	answer, err := ask(ctx, key, wire.CreateMessage, wire.CanSample, req.write)
+	answer, err := askClient(ctx, key, wire.CreateMessage, wire.CanSample, req.write)
 	if err != nil {
 		return nil, err
 	}

@@ -18,10 +18,11 @@ import (
 // writing fails. A Read or Write that is blocked then is left behind: close r
 // and w to release it. Tasks go on, as another connection may ask for them.
 func (s *Server) Serve(ctx context.Context, r io.Reader, w io.Writer) error {
-	server, err := s.start()
+	in, err := s.start()
 	if err != nil {
 		return err
 	}
+	server := in.core
 	return stream.Serve(ctx, stream.Config{
 		Server: server, Source: stream.NewLines(r, server.MaxMessageBytes), Writer: w, Suffix: "\n",
 		ShutdownTimeout: shutdownTimeout(server),
@@ -36,10 +37,11 @@ func shutdownTimeout(server *core.Server) time.Duration {
 // whatever else writes to standard output, child processes included, lands on
 // standard error. At the end, running tasks get [Options.ShutdownTimeout] too.
 func (s *Server) ServeStdio(ctx context.Context) error {
-	server, err := s.start()
+	in, err := s.start()
 	if err != nil {
 		return err
 	}
+	server := in.core
 	stdout, err := process.ClaimStdout()
 	if err != nil {
 		return err
@@ -59,17 +61,18 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 // notification. It suits transports that pair each request with one response:
 // there is no handshake and nothing is streamed, and a request without _meta
 // is served in the newest revision. Scopes are not enforced. The error is for
-// wrong options; a request's failure is in the answer.
+// wrong options; a request's failure is in the answer. For more, see [Conn].
 func (s *Server) Handle(ctx context.Context, message []byte) ([]byte, error) {
-	server, err := s.start()
+	in, err := s.start()
 	if err != nil {
 		return nil, err
 	}
+	server := in.core
 	var flight core.Flight
 	call := &core.Call{Origin: core.Origin{Bare: true}, In: message}
 	server.Parse(call)
 	flight.Begin(ctx, call)
-	server.Process(call)
+	core.Isolate(func() { server.Process(call) })
 	flight.End(call)
 	return call.Out.B, nil
 }
@@ -78,7 +81,7 @@ func (s *Server) Handle(ctx context.Context, message []byte) ([]byte, error) {
 //
 // It defines --read-only, --toolsets, --version and --help on
 // [flag.CommandLine], beside any flags that the program has defined, and parses
-// them. It then calls each setup function, which may use those flags and
+// them; a flag of the program's own wins over one of these. It then calls each setup function, which may use those flags and
 // change the server's options, and serves until the input ends or a signal
 // comes. The exit status is 0, 1 after an error, or 2 for wrong usage.
 func Main(s *Server, setup ...func() error) {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
@@ -16,52 +17,62 @@ import (
 // A Server holds tools, resources and prompts, and answers requests about them
 // on any number of connections. Its methods are safe for concurrent use.
 type Server struct {
-	// Options may be changed until the server first serves.
+	// Options may be changed until the server starts, or one that it is mounted
+	// in does.
 	Options Options
 
-	tools     catalog[*tool]
-	resources catalog[*resource]
-	templates catalog[*resource]
-	prompts   catalog[*prompt]
+	catalog catalog.Catalog[*entry]
+	editing sync.Mutex // orders edits, so that none is lost
 
+	// Requests read these without a lock. Each is replaced whole, under mu.
 	mu        sync.Mutex
-	handler   atomic.Pointer[Handler]  // the outermost middleware, if any
-	innermost *atomic.Pointer[Handler] // what the last middleware calls
+	methods   atomic.Pointer[methodTable]
+	policy    atomic.Pointer[policy]
+	parents   atomic.Pointer[[]*Server] // the servers that it is mounted in
+	handler   atomic.Pointer[Handler]   // the outermost middleware, if any
+	innermost *atomic.Pointer[Handler]  // what the last middleware calls
 	started   atomic.Pointer[instance]
 }
 
 // NewServer returns a server with no features.
 func NewServer(options Options) *Server { return &Server{Options: options} }
 
-// An instance is a server that has started: its options are settled.
+// An instance is a server that has started: its options are settled. It is the
+// core.Protocol that transports call.
 type instance struct {
 	*Server
-	opts     Options
-	core     *core.Server
-	tasks    *task.Manager
-	identity string // the serverInfo member of a result's _meta
-	logMu    sync.Mutex
+	opts      Options
+	core      *core.Server
+	tasks     *task.Manager
+	snapshots catalog.Snapshots[listedResource]
+	identity  string // the serverInfo member of a result's _meta
+	logMu     sync.Mutex
 }
 
-func (s *Server) start() (*core.Server, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Server) start() (*instance, error) {
 	if in := s.started.Load(); in != nil {
-		return in.core, nil
+		return in, nil
 	}
 	opts, err := s.Options.withDefaults()
 	if err != nil {
 		return nil, err
 	}
-	if err := s.checkToolsets(opts.Toolsets); err != nil {
+	if err := s.settle(); err != nil {
 		return nil, err
 	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if in := s.started.Load(); in != nil {
+		return in, nil
+	}
+	s.methods.Store(s.methodTable())
 	in := &instance{Server: s, opts: opts}
 	in.core = &core.Server{
+		Protocol:        in,
 		MaxMessageBytes: opts.MaxMessageBytes, MaxDepth: opts.MaxDepth, MaxCalls: opts.MaxCalls,
 		DrainTimeout: opts.DrainTimeout, ShutdownTimeout: opts.ShutdownTimeout,
 		Store: opts.Backend, Hub: hub.New(opts.Backend), Key: (*seal.Key)(opts.StateKey),
-		Protocol: in,
 	}
 	in.tasks = &task.Manager{Store: opts.Backend, Hub: in.core.Hub, TTL: opts.TaskTTL, Lease: opts.TaskLease, Limit: opts.MaxTasks}
 
@@ -73,7 +84,7 @@ func (s *Server) start() (*core.Server, error) {
 	in.identity = string(b.B)
 
 	s.started.Store(in)
-	return in.core, nil
+	return in, nil
 }
 
 // DrainTasks implements core.Protocol.

@@ -3,14 +3,27 @@ package mcp
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/task"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
+
+// tasksExtension returns the extension that every server starts with. Its methods
+// work even where it is not declared, as another replica may have the tool.
+func (s *Server) tasksExtension() Extension {
+	runsAsTask := func(e *entry) bool { return e.Tool.Task != TaskNever && !e.hiddenFromAll() }
+	return Extension{
+		Name:     wire.TasksExtension,
+		Methods:  map[string]Handler{wire.GetTask: getTask, wire.UpdateTask: updateTask, wire.CancelTask: cancelTask},
+		Since:    wire.Rev20260728.String(),
+		Mutual:   true,
+		Declared: func() bool { return slices.ContainsFunc(s.catalog.List(catalog.Tools), runsAsTask) },
+	}
+}
 
 var errStartTask = errors.New("the call continues as a task")
 
@@ -20,67 +33,80 @@ var errStartTask = errors.New("the call continues as a task")
 // from the top, in a task and with its answers, and StartTask returns nil. It
 // also returns nil if the client cannot follow tasks, and the call goes on.
 func StartTask(ctx context.Context) (err error) {
-	r := runFrom(ctx)
-	r.while(func(*core.Call) {
-		if x := r.moreLocked(); x.mayStart {
-			x.starting, err = true, errStartTask
+	runFrom(ctx).withState(func(s *runState) {
+		if s.mayStart {
+			s.startRequested, err = true, errStartTask
 		}
 	})
 	return err
 }
 
-func (r *run) callTaskTool(ctx context.Context, t *tool, req *Request) (Result, error) {
+func (r *run) callTaskTool(ctx context.Context, e *entry, req *Request) (Result, error) {
+	mode := e.Tool.Task
 	switch can := r.can(wire.CanRunTasks); {
-	case !can && t.Task == TaskRequired:
+	case !can && mode == TaskRequired:
 		return nil, missingCapability(wire.CanRunTasks)
 	case !can:
-		return r.runTool(ctx, t, req)
-	case t.Task == TaskManual:
-		x := r.more()
-		x.mayStart = true
-		result, err := r.runTool(ctx, t, req)
-		r.mu.Lock()
-		starting := x.starting
-		r.mu.Unlock()
-		if failed, ok := result.(*ToolResult); !starting || !ok || failed == nil || !failed.IsError {
+		return r.runTool(ctx, e, req)
+	case mode == TaskManual:
+		if result, start, err := r.runUntilStartTask(ctx, e, req); !start {
 			return result, err
 		}
 	}
-	result, err := r.startTask(ctx, t, req)
-	if _, full := errors.AsType[task.FullError](err); full && t.Task != TaskRequired {
-		r.while(func(*core.Call) { r.moreLocked().mayStart = false })
-		return r.runTool(ctx, t, req)
+	result, err := r.startTask(ctx, e, req)
+	if _, full := errors.AsType[task.FullError](err); full && mode != TaskRequired {
+		return r.runTool(ctx, e, req)
 	}
 	return result, err
 }
 
-func (r *run) startTask(ctx context.Context, t *tool, req *Request) (Result, error) {
+// runUntilStartTask runs a TaskManual tool, and reports whether it stopped to
+// become a task.
+func (r *run) runUntilStartTask(ctx context.Context, e *entry, req *Request) (result Result, start bool, err error) {
+	r.withState(func(s *runState) { s.mayStart = true })
+	result, err = r.runTool(ctx, e, req)
+	failed, _ := result.(*ToolResult)
+	r.withState(func(s *runState) {
+		start = s.startRequested && failed != nil && failed.IsError
+		s.mayStart, s.startRequested, s.repeat = false, false, true
+	})
+	return result, start, err
+}
+
+func (r *run) startTask(ctx context.Context, e *entry, req *Request) (Result, error) {
 	// The task outlives the connection's buffers, and has no peer.
 	call := &core.Call{Origin: r.from, In: slices.Clone(r.call.Msg.Data)}
 	r.server.core.Parse(call)
-	background := &run{server: r.server, from: r.from, req: *req.detach(), rev: r.rev, call: call, extra: new(extra)}
+	background := &run{server: r.server, from: r.from, req: *req.detach(), entry: e, rev: r.rev, call: call, state: new(runState)}
 	background.req.run, background.req.codec = background, call
-	r.while(func(*core.Call) { background.extra.answers = maps.Clone(r.moreLocked().answers) })
+	r.withState(func(s *runState) {
+		background.state.dialogue.Restore(s.dialogue.Save())
+		background.state.repeat = s.repeat
+	})
 
-	record := &task.Record{Owner: r.from.Caller.Owner(), Tool: t.Name, Scopes: t.scopes}
+	record := &task.Record{Owner: r.from.Caller.Owner(), Tool: e.Name, Scopes: e.Scopes}
 	err := r.server.tasks.Start(ctx, record, func(ctx context.Context, runner *task.Runner) (result, failure mcpjson.Raw) {
-		background.Context, background.extra.task = ctx, runner
-		return background.work(t)
+		background.Context, background.state.task, background.state.taskID = ctx, runner, record.ID
+		return background.work(withServer(background, e.home()))
 	})
 	return reply{kind: "task", members: func(e encoder) { record.Write(e.Builder) }}, err
 }
 
-func (r *run) work(t *tool) (result, failure mcpjson.Raw) {
+// work is the body of a task.
+func (r *run) work(ctx context.Context) (result, failure mcpjson.Raw) {
 	defer r.end()
-	var b wire.Builder
-	err := func() (err error) {
-		defer r.rescue(&err)
-		outcome, err := r.runTool(r, t, &r.req)
-		if err != nil {
-			return err
-		}
-		return r.writeResult(&b, "", outcome)
-	}()
+	var (
+		b   wire.Builder
+		err error
+	)
+	core.Isolate(func() {
+		r.protect(&err, func() {
+			var outcome Result
+			if outcome, err = r.runTool(ctx, r.entry, &r.req); err == nil {
+				err = r.writeResult(&b, "", outcome)
+			}
+		})
+	})
 	if err == nil {
 		return b.B, nil
 	}
@@ -90,35 +116,51 @@ func (r *run) work(t *tool) (result, failure mcpjson.Raw) {
 	return nil, b.B
 }
 
-// serveTask serves tasks/get, tasks/update and tasks/cancel.
-func (r *run) serveTask(ctx context.Context, req *Request) (Result, error) {
-	if !r.can(wire.CanRunTasks) {
-		return nil, missingCapability(wire.CanRunTasks)
-	}
-	tasks := r.server.tasks
-	record, err := tasks.Get(ctx, req.Name, r.from.Caller.Owner())
+func getTask(ctx context.Context, req *Request) (Result, error) {
+	record, err := req.run.findTask(ctx, req.Name)
+	return reply{members: func(e encoder) { record.Write(e.Builder) }}, taskError(err)
+}
+
+func cancelTask(ctx context.Context, req *Request) (Result, error) {
+	record, err := req.run.findTask(ctx, req.Name)
 	if err == nil {
-		// Another replica may offer a tool that this one hides.
-		if t := r.server.tools.get(record.Tool); t != nil && r.server.hides(&t.access) {
-			err = task.ErrNotFound
-		} else {
-			err = r.authorize(record.Scopes)
-		}
+		err = req.run.server.tasks.Cancel(ctx, record)
 	}
-	result := reply{}
+	return reply{}, taskError(err)
+}
+
+func updateTask(ctx context.Context, req *Request) (Result, error) {
+	r := req.run
+	record, err := r.findTask(ctx, req.Name)
 	switch responses := r.call.Msg.InputResponses; {
 	case err != nil:
-	case req.Method == wire.GetTask:
-		result.members = func(e encoder) { record.Write(e.Builder) }
-	case req.Method == wire.CancelTask:
-		err = tasks.Cancel(ctx, record)
 	case responses.Kind() != mcpjson.Object:
 		err = invalidParams(`tasks/update needs "inputResponses", an object`)
 	default:
-		err = tasks.Answer(ctx, record, responses)
+		err = r.server.tasks.Answer(ctx, record, responses)
 	}
+	return reply{}, taskError(err)
+}
+
+// findTask returns a task that the request may know of.
+func (r *run) findTask(ctx context.Context, id string) (*task.Record, error) {
+	record, err := r.server.tasks.Get(ctx, id, r.from.Caller.Owner())
+	if err != nil {
+		return nil, err
+	}
+	// The tool may be one that only another replica has, so the record's scopes count.
+	if e := r.server.catalog.Find(catalog.Tools, record.Tool); e != nil && e.judge(ctx, &r.from).Has(catalog.Hidden) {
+		return nil, task.ErrNotFound
+	}
+	if !holdsScopes(&r.from, record.Scopes) {
+		return nil, r.insufficientScope(record.Scopes)
+	}
+	return record, nil
+}
+
+func taskError(err error) error {
 	if errors.Is(err, task.ErrNotFound) {
-		err = invalidParams(err.Error())
+		return invalidParams(err.Error())
 	}
-	return result, err
+	return err
 }

@@ -78,3 +78,6 @@ var (
 
 	NotFoundCode = Feature{Rev20241105, LatestHandshake} // -32002 for a missing resource
 )
+
+// Since returns the feature that a revision and all later ones have.
+func Since(first Revision) Feature { return Feature{first, Latest} }

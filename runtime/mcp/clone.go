@@ -1,0 +1,57 @@
+package mcp
+
+import (
+	"maps"
+	"slices"
+)
+
+// The clone methods return copies that share no memory with the catalog, which
+// requests read without a lock.
+
+func (f Feature) clone() Feature {
+	switch f.Kind {
+	case FeatureTool:
+		f.Tool = new(f.Tool.clone())
+	case FeatureResource:
+		f.Resource = new(f.Resource.clone())
+	default:
+		f.Prompt = new(f.Prompt.clone())
+	}
+	return f
+}
+
+func (t Tool) clone() Tool {
+	t.InputSchema, t.OutputSchema, t.Meta = slices.Clone(t.InputSchema), slices.Clone(t.OutputSchema), slices.Clone(t.Meta)
+	t.Icons, t.Aliases, t.Scopes = cloneIcons(t.Icons), slices.Clone(t.Aliases), slices.Clone(t.Scopes)
+	t.Hints.Destructive, t.Hints.OpenWorld = clonePointer(t.Hints.Destructive), clonePointer(t.Hints.OpenWorld)
+	return t
+}
+
+func (r Resource) clone() Resource {
+	r.Icons, r.Meta, r.Scopes, r.Complete = cloneIcons(r.Icons), slices.Clone(r.Meta), slices.Clone(r.Scopes), maps.Clone(r.Complete)
+	if r.Annotations = clonePointer(r.Annotations); r.Annotations != nil {
+		r.Annotations.Audience, r.Annotations.Priority = slices.Clone(r.Annotations.Audience), clonePointer(r.Annotations.Priority)
+	}
+	return r
+}
+
+func (p Prompt) clone() Prompt {
+	p.Icons, p.Meta, p.Scopes, p.Complete = cloneIcons(p.Icons), slices.Clone(p.Meta), slices.Clone(p.Scopes), maps.Clone(p.Complete)
+	p.Arguments = slices.Clone(p.Arguments)
+	return p
+}
+
+func cloneIcons(icons []Icon) []Icon {
+	icons = slices.Clone(icons)
+	for i := range icons {
+		icons[i].Sizes = slices.Clone(icons[i].Sizes)
+	}
+	return icons
+}
+
+func clonePointer[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}

@@ -1,0 +1,99 @@
+package mcp
+
+import (
+	"iter"
+	"sync/atomic"
+
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
+	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
+	"github.com/mcpgen/mcpgen/runtime/internal/wire"
+)
+
+// A FeatureKind says what a [Feature] is.
+type FeatureKind string
+
+// The kinds of feature. A template is a resource.
+const (
+	FeatureTool     FeatureKind = "tool"
+	FeatureResource FeatureKind = "resource"
+	FeaturePrompt   FeatureKind = "prompt"
+)
+
+// A Feature is a tool, a resource or a prompt, as a [Filter] or a [Hook] sees it.
+// It is the server's own record, so none of it comes from a client, and none of
+// it may be changed.
+type Feature struct {
+	Kind FeatureKind
+	// Name is a tool's or a prompt's name, never an alias, or a resource's URI or
+	// template.
+	Name    string
+	Toolset string
+	Scopes  []string
+
+	// The field that Kind names holds the whole description. The others are nil.
+	Tool     *Tool
+	Resource *Resource
+	Prompt   *Prompt
+}
+
+// An entry is a feature in a catalog, with the code that serves it. Once there
+// it does not change: an edit replaces it.
+type entry struct {
+	Feature
+	handlers
+	server *Server // whose filters and hooks apply to it under this name
+
+	headers  []wire.HeaderParam // of a tool
+	template *uritmpl.Template  // of a resource that has variables
+
+	// A mounted server's feature has one entry there, and one in each server
+	// above it. inner leads down through mount, and outer leads up.
+	inner *entry
+	mount *mount
+	outer atomic.Pointer[[]*entry]
+}
+
+// handlers holds a feature's handler, in the field for its kind.
+type handlers struct {
+	tool     ToolHandler
+	resource ResourceHandler
+	prompt   PromptHandler
+	overdue  *atomic.Int64 // runs of a tool that go on after their timeout
+}
+
+// Keys implements catalog.Entry.
+func (e *entry) Keys() []string {
+	switch e.Kind {
+	case FeatureTool:
+		return append([]string{e.Name}, e.Tool.Aliases...)
+	case FeatureResource:
+		return []string{uritmpl.Normalize(e.Name)}
+	}
+	return []string{e.Name}
+}
+
+// locate returns where a catalog keeps the feature that has a name or URI.
+func locate(kind FeatureKind, name string) (section catalog.Section, key string) {
+	switch {
+	case kind == FeatureTool:
+		return catalog.Tools, name
+	case kind == FeaturePrompt:
+		return catalog.Prompts, name
+	case uritmpl.IsTemplate(name):
+		return catalog.Templates, uritmpl.Normalize(name)
+	}
+	return catalog.Resources, uritmpl.Normalize(name)
+}
+
+// entries yields every feature, those of mounted servers too.
+func (s *Server) entries() iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		for section := range catalog.Sections {
+			for _, e := range s.catalog.List(section) {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
