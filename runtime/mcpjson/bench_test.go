@@ -39,10 +39,10 @@ func decodeSearch(d *mcpjson.Decoder, v *search) {
 			d.Minimum("1")
 			d.Maximum("100")
 		case "filters":
+			d.LimitItems(50)
 			for items := d.Array(); items.Next(); {
-				decodeFilter(d, mcpjson.Append(&v.Filters))
+				decodeFilter(d, mcpjson.Add(d, &v.Filters))
 			}
-			d.MaxItems(50)
 		}
 	}
 }

@@ -68,11 +68,13 @@ func (d *Decoder) MultipleOf(step string) {
 	}
 }
 
-// MinLength requires the last string to have at least n code points.
+// MinLength requires the last string to have at least n code points. Like every
+// check of a length, if it fails it ends the checks of that value.
 func (d *Decoder) MinLength(n int) {
 	text := d.last.text
 	if d.last.kind == String && len(text)/utf8.UTFMax < n && utf8.RuneCountInString(text) < n {
 		d.failCheck("must have at least " + count(n, "character"))
+		d.last.kind = Invalid
 	}
 }
 
@@ -81,6 +83,7 @@ func (d *Decoder) MaxLength(n int) {
 	if d.last.kind == String && len(d.last.text) > n {
 		if got := utf8.RuneCountInString(d.last.text); got > n {
 			d.Fail("must have at most " + count(n, "character") + ", got " + strconv.Itoa(got))
+			d.last.kind = Invalid
 		}
 	}
 }
@@ -91,7 +94,7 @@ var patterns sync.Map
 // Pattern requires the last string to contain a match of a regular expression,
 // which is compiled once and kept. It panics if the expression is not valid.
 func (d *Decoder) Pattern(expr string) {
-	if d.last.kind != String {
+	if d.last.kind != String || d.s.err != nil {
 		return
 	}
 	re, ok := patterns.Load(expr)
@@ -113,6 +116,9 @@ func (d *Decoder) Format(name string) {
 	format := formats.Find(name)
 	if format == nil {
 		panic("mcpjson: unknown format " + name)
+	}
+	if !d.spend(format.Cost(d.last.text)) {
+		return
 	}
 	if want, ok := format.Check(d.last.text); !ok {
 		d.failCheck("must be " + want)
@@ -142,13 +148,16 @@ func (d *Decoder) OneOf(values ...string) {
 func (d *Decoder) MinItems(n int) {
 	if d.last.kind == Array && d.last.count < n {
 		d.Fail("must have at least " + count(n, "item") + ", got " + strconv.Itoa(d.last.count))
+		d.last.kind = Invalid
 	}
 }
 
-// MaxItems requires the last array to have at most n elements.
+// MaxItems requires the last array to have at most n elements. They have all
+// been decoded by then: see [Decoder.LimitItems].
 func (d *Decoder) MaxItems(n int) {
 	if d.last.kind == Array && d.last.count > n {
 		d.Fail("must have at most " + count(n, "item") + ", got " + strconv.Itoa(d.last.count))
+		d.last.kind = Invalid
 	}
 }
 

@@ -34,10 +34,13 @@ type Fields struct{ d *Decoder }
 // Object starts on an object that has the given fields. Unknown, repeated and
 // missing keys are faults. It is quickest when keys come in the fields' order.
 func (d *Decoder) Object(fields []Field) Fields {
-	if d.opened {
-		d.opened = false
+	if d.variantOpen {
+		d.variantOpen = false
 	} else if !d.open(Object) {
 		return Fields{}
+	}
+	if !d.exactSizes {
+		d.s.spent += estimatedField * len(fields)
 	}
 	d.top().fields = fields
 	n := len(d.marks)
@@ -63,7 +66,7 @@ func (it Fields) Next() bool {
 	if s.pos == f.valueAt {
 		s.skip()
 	}
-	for s.more('}') {
+	for s.comma() || s.hasNext('}') {
 		i := f.index + 1
 		if i >= len(f.fields) || !s.expectKey(f.fields[i].Name) {
 			name := s.name()
@@ -75,22 +78,22 @@ func (it Fields) Next() bool {
 		}
 		f.index = i
 		if d.marks[f.marks+i] == seen {
-			d.Fail(repeated)
+			d.failAt(f.fields[i].Name, repeated)
 			s.skip()
 			continue
 		}
 		d.marks[f.marks+i] = seen
-		if c := s.next(); (c == 'n' || d.mode == Text) && d.absent(&f.fields[i]) {
+		if c := s.next(); (c == 'n' || c == '"' && s.mayBeBlank()) && d.absent(f) {
 			s.skip()
 			continue
 		}
 		f.valueAt = s.pos
+		s.spent += pointeeSize
 		return s.err == nil
 	}
 	for i, m := range d.marks[f.marks:] {
 		if m == unseen && f.fields[i].Required {
-			f.index = i
-			d.Fail("is required")
+			d.failAt(f.fields[i].Name, "is required")
 		}
 	}
 	d.close()
@@ -112,6 +115,9 @@ func (d *Decoder) find(f *frame, name string) int {
 			d.failAt(name, repeated)
 		}
 		f.tagged = true
+		return -1
+	}
+	if d.addedByHost(name) {
 		return -1
 	}
 	names := make([]string, len(f.fields))
@@ -137,27 +143,17 @@ func (d *Decoder) find(f *frame, name string) int {
 	return -1
 }
 
-// absent reports whether repairs take the next value to mean no value.
-func (d *Decoder) absent(field *Field) bool {
-	if field.Required || d.mode == Strict {
-		return false
-	}
-	rest := view(d.s.data[d.s.pos:])
-	if len(rest) < 2 {
-		return false
-	}
-	if rest[0] == 'n' {
-		return !field.Nullable
-	}
-	return rest[:2] == `""` && !field.KeepEmpty && len(d.frames) == 1
-}
-
 // Default has decode read a field's default from JSON text, for a type that Go
 // cannot write as a constant. Call it before [Decoder.Object].
 func (d *Decoder) Default(field, text string, decode func(*Decoder)) {
-	var inner Decoder
-	inner.s.Reset([]byte(text), 0)
-	decode(&inner)
+	if d.defaults == nil {
+		d.defaults = &Decoder{MaxDepth: maxNesting}
+	}
+	inner := d.defaults
+	inner.Reset(nil, Repair)
+	inner.s.data, inner.s.spent = bytesOf(text), len(text)
+	decode(inner)
+	d.spend(inner.s.spent)
 	if err := inner.Err(); err != nil {
 		_, problem, _ := strings.Cut(err.Error(), ": ")
 		d.record(appendStep(d.path(len(d.frames)), field), "the server's default "+problem)
@@ -174,11 +170,11 @@ func (d *Decoder) Variant(key string, names ...string) string {
 	s, f := &d.s, d.top()
 	f.tag, f.fields, f.index = key, nil, -1
 	start, depth := s.pos, s.depth
-	if start < d.lookedTo && s.ends == nil {
+	if start < d.readAheadTo && s.ends == nil {
 		s.ends = map[int]int{}
 	}
 	name, found := "", false
-	for !found && s.more('}') {
+	for !found && s.hasNext('}') {
 		found = string(s.name()) == key
 		switch s.colon(); {
 		case found:
@@ -193,102 +189,12 @@ func (d *Decoder) Variant(key string, names ...string) string {
 		d.Fail("is required, and must be " + oneOf(names, strconv.Quote))
 	}
 	if s.err == nil {
-		d.lookedTo = max(d.lookedTo, s.pos)
-		s.pos, s.depth, s.fresh = start, depth, true
+		d.readAheadTo = max(d.readAheadTo, s.pos)
+		s.pos, s.depth, s.afterBracket = start, depth, true
 	}
-	if d.opened = name != ""; !d.opened {
-		d.abandon()
+	if d.variantOpen = name != ""; !d.variantOpen {
+		d.skipRest()
 		d.last.kind = Invalid
 	}
 	return name
-}
-
-// Entries steps through an object that is a map. See [Decoder.Map].
-type Entries struct{ d *Decoder }
-
-// Map starts on an object with any keys. For each entry, read the key as one
-// reads a string, call [EndKey], and read the value.
-func (d *Decoder) Map() Entries {
-	if !d.open(Object) {
-		return Entries{}
-	}
-	d.top().isMap = true
-	return Entries{d}
-}
-
-// Next moves to the next key and reports whether there is one. Call it until
-// there is not.
-func (it Entries) Next() bool {
-	d := it.d
-	if d == nil {
-		return false
-	}
-	s, f := &d.s, d.top()
-	if s.pos == f.valueAt {
-		s.skip()
-	}
-	if s.more('}') {
-		if s.next() == '"' {
-			f.keyAt, f.valueAt = s.pos, -1
-			return true
-		}
-		s.unexpected(s.pos)
-	}
-	d.close()
-	return false
-}
-
-// EndKey moves from a map's key to its value. It is a fault if m has the key
-// already.
-func EndKey[M ~map[K]V, K comparable, V any](d *Decoder, m M, key K) {
-	if _, ok := m[key]; ok && d.last.kind != Invalid {
-		d.Fail(repeated)
-	}
-	d.s.colon()
-	d.top().valueAt = d.s.pos
-}
-
-// Items steps through the elements of an array. See [Decoder.Array].
-type Items struct{ d *Decoder }
-
-// Array starts on an array.
-func (d *Decoder) Array() Items {
-	if !d.open(Array) {
-		return Items{}
-	}
-	return Items{d}
-}
-
-// Next moves to the next element, skipping one that was left unread, and
-// reports whether there is one. Call it until there is not.
-func (it Items) Next() bool {
-	d := it.d
-	if d == nil {
-		return false
-	}
-	s, f := &d.s, d.top()
-	if s.pos == f.valueAt {
-		s.skip()
-	}
-	if !s.more(']') {
-		d.close()
-		return false
-	}
-	s.next()
-	f.index++
-	f.valueAt = s.pos
-	return true
-}
-
-// Index returns the position of the current element, from zero.
-func (it Items) Index() int { return it.d.top().index }
-
-// Append adds a zero element to a slice and returns it, to be decoded in place.
-func Append[S ~[]E, E any](s *S) *E {
-	if cap(*s) == 0 {
-		*s = make(S, 0, 4) // spares the two smallest steps of growth
-	}
-	var zero E
-	*s = append(*s, zero)
-	return &(*s)[len(*s)-1]
 }

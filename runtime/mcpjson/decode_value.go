@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding"
 	"encoding/base64"
-	"math"
 	"strconv"
 	"time"
 
@@ -47,6 +46,8 @@ func (d *Decoder) time(want string, parse func(string) (time.Time, bool)) (t tim
 	if start, text, ok := d.exactText(want); ok {
 		if t, ok = parse(text); !ok {
 			d.reject(start, want)
+		} else if t.Location() != time.UTC {
+			d.s.spent += zoneSize
 		}
 	}
 	return t
@@ -58,8 +59,10 @@ func (d *Decoder) Duration() time.Duration {
 	start := d.start()
 	if d.s.Peek() == String {
 		text, _ := d.text("")
-		if v, err := time.ParseDuration(text); err == nil {
-			return v
+		if len(text) <= formats.MaxTimeLength {
+			if v, err := time.ParseDuration(text); err == nil {
+				return v
+			}
 		}
 	} else {
 		d.s.skip()
@@ -75,16 +78,18 @@ func (d *Decoder) Duration() time.Duration {
 // Text reads a string into v.
 func (d *Decoder) Text(v encoding.TextUnmarshaler) {
 	start := d.start()
-	if text, ok := d.text("a string"); ok {
+	if text, ok := d.text("a string"); ok && d.borrow(len(text)) {
 		// A copy, since not every method keeps the rule against retaining it.
 		d.refuse(start, v.UnmarshalText([]byte(text)))
 	}
 }
 
-// JSON reads a value into v. For typ, see [Decoder.Raw].
+// JSON reads a value into v. For typ, see [Decoder.Raw]. What the method
+// allocates cannot be seen, so the value counts against MaxBytes as if it were
+// read by [Decoder.Any].
 func (d *Decoder) JSON(v interface{ UnmarshalJSON([]byte) error }, typ string) {
 	start := d.start()
-	if raw := d.Raw(typ); raw != nil {
+	if raw := d.Raw(typ); raw != nil && d.spend(treeSize(raw)) {
 		d.refuse(start, v.UnmarshalJSON(raw))
 	}
 }
@@ -101,6 +106,7 @@ func (d *Decoder) refuse(start int, err error) {
 // not "", the value must have that JSON Schema type: "string", "integer",
 // "number", "boolean", "array" or "object".
 func (d *Decoder) Raw(typ string) (raw Raw) {
+	start := d.start()
 	switch typ {
 	case "string":
 		text, _ := d.text("a string")
@@ -119,15 +125,20 @@ func (d *Decoder) Raw(typ string) (raw Raw) {
 		raw, _ = AppendCompact(nil, d.s.Value())
 		d.last.kind = Null // there is nothing to check
 	}
-	if d.last.kind == Invalid || d.s.err != nil {
+	// Reset has counted the text once, but not a small allocation's rounding.
+	if !d.spend(max(cap(raw)-(d.s.pos-start), 0)) || d.last.kind == Invalid || d.s.err != nil {
+		d.last.kind = Invalid
 		return nil
 	}
 	return raw
 }
 
-// integer reads an integer of any size and writes it as plain digits.
+// integer reads a large integer and writes it as plain digits.
 func (d *Decoder) integer() (raw Raw) {
-	const maxZeros = 400 // an exponent must not turn a few bytes into many
+	const (
+		maxZeros  = 400   // an exponent must not turn a few bytes into many
+		maxDigits = 20000 // math/big takes quadratic time to read them
+	)
 	start := d.start()
 	text, ok := d.number(true)
 	if !ok {
@@ -141,8 +152,13 @@ func (d *Decoder) integer() (raw Raw) {
 	case x.point > int64(len(text))+maxZeros:
 		d.reject(start, "an integer with an exponent of at most "+strconv.Itoa(maxZeros))
 		return nil
-	case x.negative:
-		raw = Raw("-")
+	case x.point > maxDigits:
+		d.reject(start, "an integer of at most "+strconv.Itoa(maxDigits)+" digits")
+		return nil
+	}
+	raw = make(Raw, 0, x.point+1)
+	if x.negative {
+		raw = append(raw, '-')
 	}
 	for i := range max(int(x.point), 1) {
 		raw = append(raw, '0'+byte(x.digit(i)))
@@ -151,9 +167,10 @@ func (d *Decoder) integer() (raw Raw) {
 }
 
 func (d *Decoder) container(kind Kind, want string) (raw Raw) {
+	maxItems := d.takeItemLimit()
 	if d.s.Peek() == kind {
 		raw = d.s.Value()
-	} else if raw = d.inner(kind); raw == nil {
+	} else if raw = d.repairContainer(kind); raw == nil {
 		d.mismatch(want)
 		return nil
 	}
@@ -162,75 +179,6 @@ func (d *Decoder) container(kind Kind, want string) (raw Raw) {
 	for range raw.Elements() {
 		d.last.count++
 	}
+	d.MaxItems(maxItems)
 	return raw
-}
-
-// Any reads a value as encoding/json does into an empty interface: nil, bool,
-// float64, string, []any or map[string]any. But an integer beyond ±2^53, which a
-// float64 would round, is an int64 or else a uint64 if it is written in plain
-// digits and fits. For typ, see [Decoder.Raw].
-func (d *Decoder) Any(typ string) any {
-	kind := d.s.Peek()
-	switch typ {
-	case "string":
-		kind = String
-	case "number", "integer":
-		kind = Number
-	case "boolean":
-		kind = Bool
-	case "array":
-		kind = Array
-	case "object":
-		kind = Object
-	}
-	switch kind {
-	case String:
-		return d.String()
-	case Bool:
-		return d.Bool()
-	case Number:
-		start := d.start()
-		f := d.float(64)
-		if typ == "integer" && d.last.kind == Number {
-			if x := parseDecimal(d.last.text); !x.isInteger() {
-				d.reject(start, "an integer")
-			}
-		}
-		return exactNumber(f, d.last.text)
-	case Array:
-		list := []any{}
-		for items := d.Array(); items.Next(); {
-			list = append(list, d.Any(""))
-		}
-		return list
-	case Object:
-		m := map[string]any{}
-		for entries := d.Map(); entries.Next(); {
-			key := d.String()
-			EndKey(d, m, key)
-			m[key] = d.Any("")
-		}
-		return m
-	}
-	d.s.skip()
-	d.last.kind = Null
-	return nil
-}
-
-// exactNumber returns f, or an integer where f may have lost digits of text.
-func exactNumber(f float64, text string) any {
-	const largest = 1 << 53
-	if math.Abs(f) < largest {
-		return f
-	}
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		if n == largest || n == -largest {
-			return f
-		}
-		return n
-	}
-	if n, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return n
-	}
-	return f
 }

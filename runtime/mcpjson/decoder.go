@@ -11,8 +11,9 @@ type Mode uint8
 
 const (
 	// Repair makes exact repairs: "5" for a number, "true" for a boolean, 7 for
-	// a string, an array or object inside a string, an enum value in another
-	// letter case, and null for an optional field.
+	// a string, an array or object inside a string, [] for an object, an enum
+	// value in another letter case, and null for an optional field. It passes
+	// over unknown top-level keys that hosts are known to add.
 	Repair Mode = iota
 	// Strict accepts just what the schema does.
 	Strict
@@ -34,30 +35,52 @@ type Decoder struct {
 	// MaxDepth limits the nesting of arrays and objects. Zero means 256.
 	// Reset keeps it.
 	MaxDepth int
+	// MaxBytes limits the memory that the decoded values keep, which the decoder
+	// counts as it goes: see [Charge]. Past it, reading stops with a fault. Zero
+	// means no limit. Reset keeps it.
+	MaxBytes int
+	// Meter, if not nil, is told of that memory too. Reset keeps it.
+	Meter Meter
 
-	s      Scanner
-	mode   Mode
-	frames []frame // the arrays and objects that are open
-	marks  []mark  // one for each field of the open objects
-	outer  []outer // the texts around the one being read
-	last   value
-	quoted bool // the next value is wanted inside a string
-	opened bool // Variant has opened the next object
+	s        Scanner
+	frames   []frame  // the arrays and objects that are open
+	marks    []mark   // one for each field of the open objects
+	defaults *Decoder // reads defaults, and is kept for its buffers
+	progress
+}
 
-	lookedTo int            // how far Variant has read ahead
-	digests  map[int]digest // of arrays that UniqueItems has checked, by offset
-	faults   *Faults
+// progress is the part of a Decoder that Reset clears.
+type progress struct {
+	mode        Mode
+	quoted      bool // the next value is wanted inside a string
+	variantOpen bool // Variant has opened the next object
+	exactSizes  bool // the caller counts its allocations, so none are estimated
+	itemLimit   int  // one more than LimitItems allows the next array, or 0
+	last        value
+
+	nextCheck      int // the value of s.spent past which the budget is checked
+	reserved       int // what the Meter has been told of
+	countAllowance int // the bytes that itemsLeft may still read
+
+	outer       []outerText       // the texts around the one being read
+	readAheadTo int               // how far Variant has read ahead
+	digests     map[int]digest    // of arrays that UniqueItems has checked, by offset
+	hostKey     string            // a key that identifies a host, once it has been found
+	omitted     map[position]bool // blanks that count as absent
+	faults      *Faults
+	faultCount  int // without those of blanks
 }
 
 // A value is what the checks know of the value that was read last.
 type value struct {
-	kind  Kind    // Invalid if it has a fault already, which silences the checks
-	text  string  // of a string, number or boolean; may be a view of the input
-	float float64 // what a number was rounded to, if bits is not 0
-	bits  int
-	raw   Raw // of an array
-	start int // raw's offset, or -1 if it is in a text of its own
-	count int // of an array's elements
+	kind   Kind    // Invalid if it has a fault already, which silences the checks
+	text   string  // of a string, number or boolean; may be a view of the input
+	float  float64 // what a number was rounded to, if bits is not 0
+	bits   int
+	raw    Raw  // of an array
+	start  int  // raw's offset, or -1 if it is in a text of its own
+	count  int  // of an array's elements
+	faulty bool // one of them has a fault
 }
 
 // A frame is an open array or object, and a step in the path of a fault.
@@ -67,27 +90,19 @@ type frame struct {
 	start   int
 	valueAt int // where the current member or element starts
 	index   int // of the current element or field
+	texts   int // how many texts are around it
 
-	fields []Field
-	marks  int    // where its marks start
-	tag    string // a union's key, which is not among fields
-	tagged bool   // the key has been passed
-	isMap  bool
-	keyAt  int // where a map's current key starts
+	maxItems   int // of an array
+	faultCount int // the decoder's, when it was opened
+
+	fields  []Field
+	marks   int    // where its marks start
+	tag     string // a union's key, which is not among fields
+	tagged  bool   // the key has been passed
+	blankAt int    // where the last blank starts
+	isMap   bool
+	keyAt   int // where a map's current key starts
 }
-
-// An outer is a text that was left for JSON inside one of its strings.
-type outer struct {
-	data     []byte
-	pos      int
-	ends     map[int]int
-	lookedTo int
-	digests  map[int]digest
-}
-
-// maxInner limits JSON inside a string inside JSON inside a string, as each
-// level is copied.
-const maxInner = 4
 
 var emptyObject = []byte("{}")
 
@@ -99,21 +114,23 @@ func (d *Decoder) Reset(data []byte, mode Mode) {
 		}
 	}
 	d.s.Reset(data, cmp.Or(d.MaxDepth, 256))
-	d.mode, d.quoted, d.opened = mode, false, false
-	d.frames, d.marks, d.outer = d.frames[:0], d.marks[:0], nil
-	d.last, d.lookedTo, d.digests, d.faults = value{}, 0, nil, nil
+	d.frames, d.marks = d.frames[:0], d.marks[:0]
+	d.progress = progress{}
+	d.mode, d.s.spent, d.countAllowance = mode, len(data), 2*len(data)
+	d.planCheck()
 }
 
 // Err returns nil or a [*Faults], which stays valid after Reset. Call it when
 // all has been read: it also checks the syntax of what was left unread.
 func (d *Decoder) Err() error {
 	for len(d.frames) > 0 && d.s.err == nil {
-		d.abandon()
+		d.skipRest()
 	}
 	if d.s.pos == 0 {
 		d.s.skip()
 	}
-	if err := d.s.End(); err != nil && !errors.Is(err, errEnough) {
+	d.spend(0)
+	if err := d.s.End(); err != nil && !errors.Is(err, errGaveUp) {
 		// Other faults may be no more than echoes of this one.
 		return &Faults{lines: []string{"- arguments: " + err.Error()}}
 	}
@@ -123,16 +140,16 @@ func (d *Decoder) Err() error {
 	return d.faults
 }
 
-// abandon skips the rest of the innermost array or object.
-func (d *Decoder) abandon() {
+// skipRest skips the rest of the innermost array or object.
+func (d *Decoder) skipRest() {
 	f := d.top()
 	if d.s.pos == f.valueAt {
 		d.s.skip()
 	}
-	for f.kind == Array && d.s.more(']') {
+	for f.kind == Array && d.s.hasNext(']') {
 		d.s.skip()
 	}
-	for f.kind == Object && d.s.more('}') {
+	for f.kind == Object && d.s.hasNext('}') {
 		d.s.skipName()
 		d.s.skip()
 	}
@@ -143,9 +160,9 @@ func (d *Decoder) top() *frame { return &d.frames[len(d.frames)-1] }
 
 // open steps into an array or object, or records that there is none.
 func (d *Decoder) open(kind Kind) bool {
-	inner := false
+	inner, maxItems := false, d.takeItemLimit()
 	if d.s.Peek() != kind {
-		if inner = d.openInner(kind); !inner {
+		if inner = d.enterRepaired(kind); !inner {
 			if kind == Array {
 				d.mismatch("an array")
 			} else {
@@ -155,48 +172,14 @@ func (d *Decoder) open(kind Kind) bool {
 		}
 	}
 	start := d.s.pos
-	if !d.s.descend() {
+	if !d.spend(0) || !d.s.descend() {
 		return false
 	}
-	d.frames = append(d.frames, frame{kind: kind, inner: inner, start: start, valueAt: -1, index: -1, marks: len(d.marks)})
+	d.frames = append(d.frames, frame{})
+	f := d.top()
+	f.kind, f.inner, f.start, f.valueAt, f.index = kind, inner, start, -1, -1
+	f.texts, f.marks, f.maxItems, f.faultCount = len(d.outer), len(d.marks), maxItems, d.faultCount
 	return true
-}
-
-// openInner turns to the array or object that the next string holds.
-func (d *Decoder) openInner(kind Kind) bool {
-	if len(d.outer) == maxInner {
-		return false
-	}
-	text := d.inner(kind)
-	if text == nil {
-		return false
-	}
-	d.outer = append(d.outer, outer{d.s.data, d.s.pos, d.s.ends, d.lookedTo, d.digests})
-	d.s.data, d.s.pos, d.s.ends, d.lookedTo, d.digests = text, 0, nil, 0, nil
-	d.s.next()
-	return true
-}
-
-// inner consumes the next value if it is a string that repairs can read as an
-// array or object, and returns a copy of that.
-func (d *Decoder) inner(kind Kind) Raw {
-	if d.mode == Strict || d.s.Peek() != String {
-		return nil
-	}
-	start := d.s.pos
-	text, _ := d.s.text()
-	if d.s.err != nil {
-		return nil
-	}
-	var s Scanner
-	if s.Reset(text, d.s.maxDepth); s.Peek() == kind && s.Value() != nil && s.End() == nil {
-		return bytes.Clone(text)
-	}
-	if d.mode == Text && kind == Array {
-		return append(append(Raw("["), d.s.data[start:d.s.pos]...), ']')
-	}
-	d.s.pos = start
-	return nil
 }
 
 // close ends the innermost frame, whose closing bracket has been consumed.
@@ -205,13 +188,12 @@ func (d *Decoder) close() {
 	d.last.kind = f.kind
 	if f.kind == Array {
 		d.last.raw, d.last.start, d.last.count = d.s.data[f.start:d.s.pos], f.start, f.index+1
+		d.last.faulty = d.faultCount > f.faultCount
 	}
 	if d.s.err != nil {
 		d.last.kind = Invalid
 	} else if f.inner {
-		o := d.outer[len(d.outer)-1]
-		d.outer = d.outer[:len(d.outer)-1]
-		d.s.data, d.s.pos, d.s.ends, d.lookedTo, d.digests = o.data, o.pos, o.ends, o.lookedTo, o.digests
+		d.leaveRepaired()
 		d.last.start = -1
 	}
 	d.marks = d.marks[:f.marks]

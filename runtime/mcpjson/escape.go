@@ -47,7 +47,7 @@ func appendPlain(dst []byte, s string) (_ []byte, seen uint64) {
 		// The last word overlaps the one before it.
 		for i, last := 0, len(src)-8; ; i = min(i+8, last) {
 			w := binary.LittleEndian.Uint64(word(src, i))
-			if special(w) != 0 {
+			if specialBytes(w) != 0 {
 				return dst, 0
 			}
 			binary.LittleEndian.PutUint64(word(out, i+1), w)
@@ -85,6 +85,7 @@ func appendEscaped(dst []byte, s string) (_ []byte, seen uint64) {
 // appendMended appends a quoted string with its invalid UTF-8 replaced, and
 // with escapes for the two separators that some readers take for line ends.
 func appendMended(dst []byte, quoted string) []byte {
+	dst = slices.Grow(dst, validLength(quoted)+3*(strings.Count(quoted, "\u2028")+strings.Count(quoted, "\u2029")))
 	for _, r := range quoted {
 		switch r {
 		case '\u2028':

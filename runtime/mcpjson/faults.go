@@ -9,19 +9,28 @@ import (
 
 const maxFaults = 20
 
-// errEnough stops a decoder that has found more faults than it will report.
-var errEnough = errors.New("too many faults")
+// errGaveUp stops a decoder that has recorded why it reads no further.
+var errGaveUp = errors.New("the decoder gave up")
 
 // Faults is the error for arguments that do not fit their schema. It is written
 // for the model that sent them.
-type Faults struct{ lines []string }
+type Faults struct {
+	lines  []string
+	blanks map[position]bool
+}
 
 // Error returns a line for each fault, up to 20, in the form "- path: problem".
 func (f *Faults) Error() string { return strings.Join(f.lines, "\n") }
 
 // Fail records a fault in the current value. The problem follows the value's
 // path, as in "must be after start".
-func (d *Decoder) Fail(problem string) { d.record(d.path(len(d.frames)), problem) }
+func (d *Decoder) Fail(problem string) {
+	if f := d.currentBlank(); f != nil {
+		d.failBlank(f, problem)
+	} else if d.s.err == nil {
+		d.record(d.path(len(d.frames)), problem)
+	}
+}
 
 // failAt records a fault in a member of the innermost object.
 func (d *Decoder) failAt(name, problem string) {
@@ -32,16 +41,22 @@ func (d *Decoder) record(path []byte, problem string) {
 	if d.s.err != nil {
 		return
 	}
+	d.addLine(path, problem)
+	if d.faultCount++; d.faultCount == maxFaults {
+		d.s.stop(errGaveUp)
+	}
+}
+
+// addLine adds a fault to the report. If blanks have filled that, it
+// replaces the last line.
+func (d *Decoder) addLine(path []byte, problem string) {
 	if d.faults == nil {
 		d.faults = new(Faults)
 	}
 	if len(path) == 0 {
 		path = []byte("arguments")
 	}
-	d.faults.lines = append(d.faults.lines, "- "+shortenPath(path)+": "+problem)
-	if len(d.faults.lines) == maxFaults {
-		d.s.stop(errEnough)
-	}
+	d.faults.lines = append(d.faults.lines[:min(len(d.faults.lines), maxFaults-1)], "- "+shortenPath(path)+": "+problem)
 }
 
 // mismatch skips a value that is not what was wanted.
@@ -66,21 +81,17 @@ func (d *Decoder) reject(start int, want string) {
 
 // path spells the place of the current value in the outermost n frames.
 func (d *Decoder) path(n int) (path []byte) {
-	texts := 0
 	for i := range n {
 		f := &d.frames[i]
-		if f.inner {
-			texts++
-		}
 		switch {
 		case f.kind == Array:
 			path = appendIndex(path, f.index)
 		case f.isMap:
-			s := Scanner{data: d.s.data, pos: f.keyAt}
-			if texts < len(d.outer) {
-				s.data = d.outer[texts].data
+			data := d.s.data
+			if f.texts < len(d.outer) {
+				data = d.outer[f.texts].data
 			}
-			path = appendStep(path, view(s.name()))
+			path = appendStep(path, startOfString(data[f.keyAt:]))
 		case f.index < 0:
 			path = appendStep(path, f.tag)
 		default:
@@ -140,10 +151,9 @@ func describe(r Raw) string {
 	case Object:
 		return "an object"
 	case String:
-		text, _ := r.Text()
-		return describeText(text)
+		return describeText(startOfString(r))
 	}
-	return shorten(string(r), 40)
+	return shorten(string(r[:min(len(r), 41)]), 40)
 }
 
 func describeText(text string) string {

@@ -50,7 +50,7 @@ func (r Raw) Members() iter.Seq2[string, Raw] {
 func (r Raw) Elements() iter.Seq[Raw] {
 	return func(yield func(Raw) bool) {
 		s := r.scanner()
-		for ok := s.next() == '[' && s.descend(); ok && s.more(']'); {
+		for ok := s.next() == '[' && s.descend(); ok && s.hasNext(']'); {
 			if value := s.Value(); value == nil || !yield(value) {
 				return
 			}

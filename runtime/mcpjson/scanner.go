@@ -41,15 +41,16 @@ func (depthError) Is(target error) bool { return target == ErrTooDeep }
 // without allocating. After the first error every method finds nothing, and
 // [Scanner.End] returns the error.
 type Scanner struct {
-	data     []byte
-	pos      int
-	depth    int
-	maxDepth int
-	fresh    bool // just inside a bracket, where no comma is due
-	valueAt  int  // where the value of the last key starts
-	err      error
-	buf      []byte      // the last string that needed unescaping
-	ends     map[int]int // if not nil, where long values already checked end
+	data         []byte
+	pos          int
+	depth        int
+	maxDepth     int
+	afterBracket bool // just inside a bracket, where no comma is due
+	valueAt      int  // where the value of the last key starts
+	err          error
+	buf          []byte      // the last string that needed unescaping
+	ends         map[int]int // if not nil, where long values already checked end
+	spent        int         // bytes allocated, to which a Decoder adds those of its values
 }
 
 // Reset starts on data. Values may nest maxDepth deep; zero means 10,000.
@@ -77,7 +78,7 @@ func (s *Scanner) Key() ([]byte, bool) {
 	if s.pos == s.valueAt {
 		s.skip()
 	}
-	if !s.more('}') {
+	if !s.hasNext('}') {
 		return nil, false
 	}
 	name := s.name()
@@ -143,20 +144,29 @@ func (s *Scanner) descend() bool {
 	}
 	s.depth++
 	s.pos++
-	s.fresh = true
+	s.afterBracket = true
 	return true
 }
 
-// more consumes the comma before another member or element, or else closer.
-func (s *Scanner) more(closer byte) bool {
-	c, fresh := s.next(), s.fresh
-	s.fresh = false
+// comma is the usual case of hasNext, and small enough to be inlined.
+func (s *Scanner) comma() bool {
+	if s.afterBracket || uint(s.pos) >= uint(len(s.data)) || s.data[s.pos] != ',' {
+		return false
+	}
+	s.pos++
+	return true
+}
+
+// hasNext consumes the comma before another member or element, or else closer.
+func (s *Scanner) hasNext(closer byte) bool {
+	c, first := s.next(), s.afterBracket
+	s.afterBracket = false
 	switch {
 	case c == closer:
 		s.pos++
 		s.depth--
 		return false
-	case fresh:
+	case first:
 		return s.err == nil
 	case c == ',':
 		s.pos++
@@ -202,7 +212,7 @@ func (s *Scanner) skip() {
 	case '"':
 		s.skipString()
 	case '{':
-		for ok := s.descend(); ok && s.more('}'); {
+		for ok := s.descend(); ok && s.hasNext('}'); {
 			s.skipName()
 			if s.ends != nil {
 				s.skipOnce()
@@ -211,7 +221,7 @@ func (s *Scanner) skip() {
 			}
 		}
 	case '[':
-		for ok := s.descend(); ok && s.more(']'); {
+		for ok := s.descend(); ok && s.hasNext(']'); {
 			s.skip()
 		}
 	case 't':
@@ -243,6 +253,7 @@ func (s *Scanner) skipOnce() {
 		s.pos = end
 	} else if s.skip(); s.pos-start > long {
 		s.ends[start] = s.pos
+		s.spent += mapEntries(1, 8, 8)
 	}
 }
 

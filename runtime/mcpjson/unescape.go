@@ -17,7 +17,7 @@ var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 
 func (s *Scanner) skipString() {
 	data, i := s.data, s.pos+1
 	for {
-		m := special(load(data, i))
+		m := specialBytes(load(data, i))
 		if m == 0 {
 			i += 8
 			continue
@@ -45,7 +45,7 @@ func (s *Scanner) text() (text []byte, buffered bool) {
 	i, seen := start, uint64(0)
 	for {
 		w := load(data, i)
-		if m := special(w); m != 0 {
+		if m := specialBytes(w); m != 0 {
 			i += bits.TrailingZeros64(m) >> 3
 			seen |= w & (m&-m - 1)
 			break
@@ -78,6 +78,7 @@ func (s *Scanner) unescape(i int) []byte {
 			}
 			out = append(make([]byte, 0, n+room+32), out[:n]...)
 			out = out[:cap(out)]
+			s.spent += len(out)
 		}
 		switch r, size := escapedRune(data[i:]); {
 		case size > 0:
@@ -92,9 +93,39 @@ func (s *Scanner) unescape(i int) []byte {
 	}
 	s.pos, s.buf = i+1, out[:n]
 	if seen&highBits != 0 && !validUTF8(s.buf) {
-		s.buf = appendValid(s.buf[:0], slices.Clone(s.buf))
+		s.replaceInvalid()
 	}
 	return s.buf
+}
+
+// replaceInvalid puts U+FFFD for each byte of s.buf that is not UTF-8, which
+// can make it three times as long.
+func (s *Scanner) replaceInvalid() {
+	text := s.buf
+	size := validLength(view(text))
+	s.spent += size - len(text)
+	if size > cap(text) {
+		s.buf = make([]byte, 0, size)
+		s.spent += len(text)
+	} else {
+		text = slices.Clone(text)
+	}
+	s.buf = appendValid(s.buf[:0], text)
+}
+
+// startOfString returns the first characters of the valid string that starts
+// data: more than a fault shows, at a cost that does not grow with the string.
+func startOfString(data []byte) string {
+	const characters = 64
+	var text []byte
+	for i, n := 1, 0; n < characters && i < len(data) && data[i] != '"'; n++ {
+		r, size := escapedRune(data[i:])
+		if size == 0 {
+			r, size = utf8.DecodeRune(data[i:])
+		}
+		text, i = utf8.AppendRune(text, r), i+size
+	}
+	return string(text)
 }
 
 // ownText is text for a caller that keeps the value.
@@ -145,6 +176,14 @@ func codeUnit(b []byte) (r rune) {
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 func isHex(c byte) bool   { return isDigit(c) || (c|0x20)-'a' < 6 }
+
+// validLength is the length of what appendValid appends.
+func validLength(text string) (n int) {
+	for _, r := range text {
+		n += utf8.RuneLen(r)
+	}
+	return n
+}
 
 // appendValid appends text with U+FFFD for each byte that is not UTF-8.
 func appendValid(dst, text []byte) []byte {

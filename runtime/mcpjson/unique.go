@@ -4,13 +4,14 @@ import (
 	"hash/maphash"
 	"slices"
 	"strconv"
-	"strings"
+	"unsafe"
 )
 
 // Unique requires the decoded elements of the last array to differ. Unlike
 // [Decoder.UniqueItems], it sees that repairs made 5 and "5" the same.
 func Unique[S ~[]E, E comparable](d *Decoder, items S) {
-	if d.last.kind != Array || d.faults != nil && d.faultsWithin() {
+	// An element with a fault holds a zero that was never sent.
+	if d.last.kind != Array || d.last.faulty {
 		return
 	}
 	if len(items) <= 16 {
@@ -20,6 +21,9 @@ func Unique[S ~[]E, E comparable](d *Decoder, items S) {
 				return
 			}
 		}
+		return
+	}
+	if !d.borrow(mapEntries(len(items), unsafe.Sizeof(items[0]), 8)) {
 		return
 	}
 	index := make(map[E]int, len(items))
@@ -32,26 +36,19 @@ func Unique[S ~[]E, E comparable](d *Decoder, items S) {
 	}
 }
 
-// faultsWithin reports whether an element of the last array has a fault, and so
-// holds a zero that was never sent.
-func (d *Decoder) faultsWithin() bool {
-	prefix := "- " + string(d.path(len(d.frames))) + "["
-	return slices.ContainsFunc(d.faults.lines, func(line string) bool { return strings.HasPrefix(line, prefix) })
-}
-
 // UniqueItems requires the elements of the last array to differ as JSON values:
 // 1 and 1.0 are the same, and the order of members does not count.
 func (d *Decoder) UniqueItems() {
-	if d.last.kind != Array {
+	if d.last.kind != Array || !d.borrow(mapEntries(d.last.count, unsafe.Sizeof(valueHash{}), 8)) {
 		return
 	}
 	h := hasher{s: d.last.raw.scanner(), base: d.last.start}
-	h.s.maxDepth = d.s.maxDepth
+	h.s.maxDepth, h.s.buf = d.s.maxDepth, d.s.buf
 	if h.base >= 0 {
 		h.known = d.digests
 	}
-	index := make(map[sum]int, d.last.count)
-	all := h.array(func(item sum) {
+	index := make(map[valueHash]int, d.last.count)
+	all := h.array(func(item valueHash) {
 		if first, ok := index[item]; ok {
 			d.failUnique(first, len(index))
 			index = nil
@@ -59,8 +56,10 @@ func (d *Decoder) UniqueItems() {
 			index[item] = len(index)
 		}
 	})
+	d.s.buf = h.s.buf
+	d.spend(h.s.spent)
 	// An enclosing array may be checked too, and need not read this one again.
-	if h.base >= 0 && len(d.last.raw) > 256 {
+	if h.base >= 0 && len(d.last.raw) > 64 && d.spend(mapEntries(1, 8, unsafe.Sizeof(digest{}))) {
 		if d.digests == nil {
 			d.digests = map[int]digest{}
 		}
@@ -72,21 +71,23 @@ func (d *Decoder) failUnique(first, second int) {
 	d.Fail("must not repeat an item, but [" + strconv.Itoa(second) + "] repeats [" + strconv.Itoa(first) + "]")
 }
 
-// A sum stands for a JSON value. At 128 bits under a secret seed, two sums are
+// A valueHash stands for a JSON value. At 128 bits under a secret seed, two hashes are
 // equal only if their values are.
-type sum [2]uint64
+type valueHash [2]uint64
 
+// A digest is the hash of an array, and the length of its text.
 type digest struct {
-	sum  sum
+	hash valueHash
 	size int
 }
 
 var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
-func sumOf[T comparable](v T) sum {
-	return sum{maphash.Comparable(seeds[0], v), maphash.Comparable(seeds[1], v)}
+func hashOf[T comparable](v T) valueHash {
+	return valueHash{maphash.Comparable(seeds[0], v), maphash.Comparable(seeds[1], v)}
 }
 
+// A hasher reads valid JSON, and hashes each value.
 type hasher struct {
 	s      Scanner
 	base   int // the offset of s.data in the input
@@ -94,7 +95,7 @@ type hasher struct {
 	digits []byte
 }
 
-func (h *hasher) value() sum {
+func (h *hasher) value() valueHash {
 	type scalar struct {
 		kind  Kind
 		text  string
@@ -103,36 +104,36 @@ func (h *hasher) value() sum {
 	switch kind := h.s.Peek(); kind {
 	case String:
 		text, _ := h.s.text()
-		return sumOf(scalar{kind, view(text), 0})
+		return hashOf(scalar{kind, view(text), 0})
 	case Number:
 		x := parseDecimal(h.s.number())
 		h.digits = append(append(append(h.digits[:0], byte(x.sign())), x.whole...), x.frac...)
-		return sumOf(scalar{kind, view(h.digits), x.point})
+		return hashOf(scalar{kind, view(h.digits), x.point})
 	case Array:
 		if known, ok := h.known[h.base+h.s.pos]; ok {
 			h.s.pos += known.size
-			return known.sum
+			return known.hash
 		}
-		return h.array(func(sum) {})
+		return h.array(func(valueHash) {})
 	case Object:
-		var all sum
-		for ok := h.s.descend(); ok && h.s.more('}'); {
+		var all valueHash
+		for ok := h.s.descend(); ok && h.s.hasNext('}'); {
 			name := h.value()
 			h.s.colon()
-			member := sumOf([2]sum{name, h.value()})
-			all = sum{all[0] + member[0], all[1] + member[1]}
+			member := hashOf([2]valueHash{name, h.value()})
+			all = valueHash{all[0] + member[0], all[1] + member[1]}
 		}
-		return sumOf(all)
+		return hashOf(all)
 	default:
-		return sumOf(scalar{kind, view(h.s.Value()), 0})
+		return hashOf(scalar{kind, view(h.s.Value()), 0})
 	}
 }
 
-func (h *hasher) array(each func(sum)) (all sum) {
-	for ok := h.s.descend(); ok && h.s.more(']'); {
+func (h *hasher) array(each func(valueHash)) (all valueHash) {
+	for ok := h.s.descend(); ok && h.s.hasNext(']'); {
 		item := h.value()
 		each(item)
-		all = sumOf([2]sum{all, item})
+		all = hashOf([2]valueHash{all, item})
 	}
 	return all
 }

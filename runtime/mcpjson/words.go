@@ -22,9 +22,9 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 // bytesOf is s as bytes, for reading only.
 func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
-// special sets the high bit of the first byte of w that cannot stand for
+// specialBytes sets the high bit of the first byte of w that cannot stand for
 // itself in a string: a quote, a backslash or a control. Later bits are noise.
-func special(w uint64) uint64 {
+func specialBytes(w uint64) uint64 {
 	// Flipping bit 1 turns the quote into 0x20 and leaves controls below it.
 	return ((w ^ lowBits*2) - lowBits*0x21 | ((w ^ lowBits*'\\') - lowBits)) &^ w & highBits
 }
@@ -53,7 +53,7 @@ func unescapeWords(dst, src []byte) (written, read int, seen uint64) {
 		w := binary.LittleEndian.Uint64(word(src, read))
 		binary.LittleEndian.PutUint64(word(dst, written), w)
 		seen |= w
-		m := special(w)
+		m := specialBytes(w)
 		if m == 0 {
 			written, read = written+8, read+8
 			continue
@@ -76,7 +76,7 @@ func escapeWords(dst, src []byte) (written, read int, seen uint64) {
 		w := binary.LittleEndian.Uint64(word(src, read))
 		binary.LittleEndian.PutUint64(word(dst, written), w)
 		seen |= w
-		m := special(w)
+		m := specialBytes(w)
 		if m == 0 {
 			written, read = written+8, read+8
 			continue
@@ -97,17 +97,17 @@ func escapeWords(dst, src []byte) (written, read int, seen uint64) {
 // longer than two bytes. Unlike utf8.Valid it does not branch on each accent,
 // which makes it several times quicker on alphabetic scripts.
 func narrowPrefix(text []byte) (n int) {
-	var due uint64 // the high bit of the first byte, if that must continue a sequence
+	var continuationDue uint64 // the high bit of the first byte, if that must continue a sequence
 	for ; n+8 <= len(text); n += 8 {
 		w := binary.LittleEndian.Uint64(word(text, n))
 		leads, continues := w&(w<<1)&highBits, w&^(w<<1)&highBits
 		overlong := ^(w&(lowBits*0x1e) + lowBits*0x7f)
-		if (leads&(w<<2|overlong))|(continues^(leads<<8|due)) != 0 {
+		if (leads&(w<<2|overlong))|(continues^(leads<<8|continuationDue)) != 0 {
 			break
 		}
-		due = leads >> 56
+		continuationDue = leads >> 56
 	}
-	return n - int(due>>7)
+	return n - int(continuationDue>>7)
 }
 
 func validUTF8(text []byte) bool { return utf8.Valid(text[narrowPrefix(text):]) }
