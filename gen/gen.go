@@ -7,7 +7,6 @@ package gen
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/emit"
 	"github.com/mcpgen/mcpgen/gen/internal/load"
-	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
 // Config says how to find and read packages. The zero value reads them as the
@@ -50,48 +48,47 @@ func (d Diagnostic) String() string { return diag.Diagnostic(d).String() }
 // Faults in the source are in the result's Diagnostics. The error is for a
 // run that could not be made at all, as outside a module.
 func Generate(ctx context.Context, config Config, patterns ...string) (*Result, error) {
-	program, err := load.Packages(ctx, load.Config(config), patterns)
+	program, found, err := read(ctx, config, patterns)
 	if err != nil {
 		return nil, err
 	}
-	result := new(Result)
-	if models := analyze.Program(program); !program.Diagnostics.Failed() {
-		if result.Files, err = emitFiles(program, models); err != nil {
-			return nil, err
-		}
+	result := &Result{Diagnostics: exported(found.Diagnostics)}
+	if found.Diagnostics.Failed() {
+		return result, nil
 	}
-	result.Diagnostics = diagnosticsOf(program)
-	return result, nil
-}
-
-// emitFiles returns each root's generated file, or none if it finds a fault.
-func emitFiles(program *load.Program, models map[*load.Package]*model.Package) (files []File, err error) {
-	for _, pkg := range program.Roots {
-		file := File{Path: pkg.OutputPath(), Old: pkg.OldOutput}
-		if m := models[pkg]; m != nil {
-			file.New, err = emit.File(m)
-			if shadow, ok := errors.AsType[*emit.ShadowError](err); ok {
-				analyze.ReportShadowing(program, pkg, shadow.Names)
-			} else if err != nil {
+	for _, pkg := range program.Roots() {
+		file := File{Path: pkg.OutputPath(), Old: program.OldOutput(pkg)}
+		if m := found.Models[pkg]; m != nil {
+			if file.New, err = emit.File(m); err != nil {
 				return nil, fmt.Errorf("generating %s: %w", file.Path, err)
 			}
 		}
-		if file.Old != nil || file.New != nil {
-			files = append(files, file)
+		if (file.Old != nil || file.New != nil) && !found.Excluded[pkg] {
+			result.Files = append(result.Files, file)
 		}
 	}
-	if program.Diagnostics.Failed() {
-		return nil, nil
+	return result, nil
+}
+
+// read loads and analyses packages. Every command starts here, so all report
+// the same faults.
+func read(ctx context.Context, config Config, patterns []string) (*load.Program, *analyze.Result, error) {
+	program, err := load.Packages(ctx, load.Config(config), patterns)
+	if err != nil {
+		return nil, nil, err
 	}
-	return files, nil
+	if program.Faults.Failed() {
+		return program, &analyze.Result{Diagnostics: program.Faults}, nil
+	}
+	return program, analyze.Program(program), nil
 }
 
 // DirectiveHelp describes every directive and option, as plain text.
 func DirectiveHelp() string { return directive.Help() }
 
-func diagnosticsOf(program *load.Program) []Diagnostic {
+func exported(list *diag.List) []Diagnostic {
 	var diagnostics []Diagnostic
-	for _, d := range program.Diagnostics.Sorted() {
+	for _, d := range list.Sorted() {
 		diagnostics = append(diagnostics, Diagnostic(d))
 	}
 	return diagnostics

@@ -3,7 +3,6 @@ package gen
 import (
 	"context"
 
-	"github.com/mcpgen/mcpgen/gen/internal/analyze"
 	"github.com/mcpgen/mcpgen/gen/internal/compat"
 	"github.com/mcpgen/mcpgen/gen/internal/load"
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
@@ -23,23 +22,23 @@ type Manifest struct{ m *manifest.Manifest }
 // patterns to match no features, or several servers.
 func Describe(ctx context.Context, config Config, patterns ...string) (*Manifest, []Diagnostic, error) {
 	scope := survey.Expand(ctx, load.Config(config), patterns)
-	program, err := load.Packages(ctx, load.Config(config), scope.Patterns)
+	program, found, err := read(ctx, config, scope.Patterns)
 	if err != nil {
 		return nil, nil, err
 	}
-	var described *Manifest
-	if models := analyze.Program(program); !program.Diagnostics.Failed() {
-		server, err := scope.Find(program, models)
-		if err != nil {
-			return nil, nil, err
-		}
-		m, err := manifest.Build(ctx, server.Options, server.Packages)
-		if err != nil {
-			return nil, nil, err
-		}
-		described = &Manifest{m}
+	if found.Diagnostics.Failed() {
+		return nil, exported(found.Diagnostics), nil
 	}
-	return described, diagnosticsOf(program), nil
+	server, err := scope.Find(program, found.Models)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := manifest.Build(ctx, server.Options, server.Packages)
+	if err != nil {
+		return nil, nil, err
+	}
+	found.Diagnostics.Add(server.Warnings)
+	return &Manifest{m}, exported(found.Diagnostics), nil
 }
 
 // ParseManifest reads what [Manifest.JSON] wrote, in this version of mcpgen or

@@ -92,9 +92,89 @@ func TestAFormat1ManifestStillDescribesItsServer(t *testing.T) {
 	}
 	now := describe(t, shopModule(t))
 	for _, c := range append(now.ChangesSince(old), old.ChangesSince(now)...) {
+		t.Errorf("%s: %s", c.Subject, c.Message)
+	}
+}
+
+func TestSortingAManifestsKeysChangesNothing(t *testing.T) {
+	t.Parallel()
+	corpus := describe(t, "internal/corpus")
+	text, err := corpus.JSON()
+	if err != nil || !bytes.Contains(text, []byte(`"anyOf"`)) {
+		t.Fatalf("the corpus has no union (%v)", err)
+	}
+	var tree any
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.UseNumber()
+	if err := d.Decode(&tree); err != nil {
+		t.Fatal(err)
+	}
+	if text, err = json.Marshal(tree); err != nil { // which sorts keys, as jq -S does
+		t.Fatal(err)
+	}
+	sorted, err := gen.ParseManifest(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range append(sorted.ChangesSince(corpus), corpus.ChangesSince(sorted)...) {
+		t.Errorf("%s: %s", c.Subject, c.Message)
+	}
+}
+
+func TestAResultsNewEnumValueIsReportedAsOne(t *testing.T) {
+	t.Parallel()
+	const source = `package tools
+
+// Bare has no comments on its values.
+type Bare string
+
+const (
+	BareA Bare = "a"
+	BareB Bare = "b, \"c\"."
+	//+BareC Bare = "c"
+)
+
+type Explained string
+
+const (
+	// The first.
+	//
+	// It has two paragraphs.
+	ExplainedA Explained = "a"
+	ExplainedB Explained = "b" // The second.
+	//+ExplainedC Explained = "c" // The third.
+	//+ExplainedD Explained = "d"
+)
+
+type Result struct {
+	// One is the first.
+	One  Bare
+	Many []*Explained
+	Code int ` + "`jsonschema:\"enum=1,enum=2\"`" + `
+}
+
+// F is a tool.
+//
+//mcp:tool
+func F() Result { return Result{} }
+`
+	dir := newModule(t, map[string]string{"tools.go": source})
+	before := describe(t, dir)
+	edit(t, dir, "tools.go", strings.NewReplacer("//+", "", "enum=2", "enum=3", "the first", "reworded").Replace(source))
+	var got []string
+	for _, c := range describe(t, dir).ChangesSince(before) {
+		got = append(got, c.Message)
 		if c.Breaking {
-			t.Errorf("%s: %s", c.Subject, c.Message)
+			t.Errorf("%s counts as breaking", c.Message)
 		}
+	}
+	want := []string{
+		`result field One: new value "c"`, `result field One: description changed`,
+		`result field Many[]: new value "c"`, `result field Many[]: new value "d"`,
+		`result field Code: new value 3`, `result field Code: value 2 removed`,
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("changes (-want +got):\n%s", diff)
 	}
 }
 

@@ -2,6 +2,8 @@ package gen_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,6 +82,11 @@ func F(v data.Value) data.Value { return v }
 	if len(result.Diagnostics) != len(names) || result.Files != nil {
 		t.Errorf("got %d files, and:\n%s", len(result.Files), report(result, dir))
 	}
+
+	m, described, err := gen.Describe(t.Context(), gen.Config{Dir: dir, Env: offline()}, "./bad/...")
+	if m != nil || err != nil || !slices.Equal(described, result.Diagnostics) {
+		t.Errorf("Describe found other faults than Generate: %v (%v)", described, err)
+	}
 }
 
 func TestHiddenTypesThatWouldMultiplyAreRefused(t *testing.T) {
@@ -143,4 +150,45 @@ func name(ctx context.Context) string {
 }
 `})
 	goCommand(t, dir, "vet", ".")
+}
+
+func TestTwoSpellingsOfOneURIAreAFault(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{}
+	cases := []struct {
+		first, second, params string
+		same                  bool
+	}{
+		{"app://docs/café", "app://docs/caf%C3%A9", "", true},
+		{"app://docs/caf%c3%a9", "app://docs/caf%C3%A9", "", true},
+		{"app://café/{a}/{b}", "app://caf%C3%A9/{b}/{a}", "a, b string", true},
+		{"app://docs/{a,b}", "app://docs/{b,a}", "a, b string", true},
+		{"app://docs/a/b", "app://docs/a%2Fb", "", false},
+		{"app://docs/{a}", "app://docs/{+a}", "a string", false},
+		{"app://docs/{a}{?b}", "app://docs/{b}{?a}", "a, b string", false},
+	}
+	for i, c := range cases {
+		const resource = "\n//mcp:resource uri=%s\nfunc %s(%s) string { return \"\" }\n"
+		files[fmt.Sprint("p", i, "/p.go")] = "package p\n" + fmt.Sprintf(resource+resource, c.first, "A", c.params, c.second, "B", c.params)
+	}
+	dir := newModule(t, files)
+	result := generate(t, dir, "./...")
+	for i, c := range cases {
+		got := report(result, filepath.Join(dir, fmt.Sprint("p", i)))
+		if c.same && !strings.Contains(got, "is already served") || !c.same && got != "" {
+			t.Errorf("%s and %s gave %q", c.first, c.second, got)
+		}
+	}
+}
+
+func TestAConstantIsNamedOnlyIfEveryBuildHasIt(t *testing.T) {
+	_, output := generated(t, map[string]string{
+		"tools.go": "package tools\n\n//mcp:enum\ntype Level int\n\nconst Low Level = 1\n\n// F is a tool.\n//\n//mcp:tool\nfunc F(l Level) Level { return l }\n",
+		"high.go":  "//go:build !lite\n\npackage tools\n\nconst High Level = 2\n",
+	})
+	for _, want := range []string{"return Low\n", "case Low:", "return 2\n", "case 2:"} {
+		if got := readText(t, output); !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
 }

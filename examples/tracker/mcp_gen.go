@@ -50,7 +50,7 @@ func registerTriage(s *mcp.Server, planner Planner) {
 			atLeast issues.Priority
 		}
 		d := req.Decoder()
-		args.atLeast = 1
+		args.atLeast = issues.PriorityNormal
 		for fields := d.Object(triageArgsFields); fields.Next(); {
 			switch fields.Name() {
 			case "at_least":
@@ -70,13 +70,13 @@ var issuesPriorityValues = []string{"low", "normal", "high", "urgent"}
 func issuesPriorityNamed(name string) issues.Priority {
 	switch name {
 	case "low":
-		return 0
+		return issues.PriorityLow
 	case "normal":
-		return 1
+		return issues.PriorityNormal
 	case "high":
-		return 2
+		return issues.PriorityHigh
 	case "urgent":
-		return 3
+		return issues.PriorityUrgent
 	}
 	return 0
 }

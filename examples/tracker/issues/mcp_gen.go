@@ -572,7 +572,7 @@ var draftFields = []mcpjson.Field{
 }
 
 func decodeDraft(d *mcpjson.Decoder, v *Draft) {
-	v.Priority = 1
+	v.Priority = PriorityNormal
 	for fields := d.Object(draftFields); fields.Next(); {
 		switch fields.Name() {
 		case "title":
@@ -731,26 +731,26 @@ var priorityValues = []string{"low", "normal", "high", "urgent"}
 func priorityNamed(name string) Priority {
 	switch name {
 	case "low":
-		return 0
+		return PriorityLow
 	case "normal":
-		return 1
+		return PriorityNormal
 	case "high":
-		return 2
+		return PriorityHigh
 	case "urgent":
-		return 3
+		return PriorityUrgent
 	}
 	return 0
 }
 
 func nameOfPriority(v Priority) string {
 	switch v {
-	case 0:
+	case PriorityLow:
 		return "low"
-	case 1:
+	case PriorityNormal:
 		return "normal"
-	case 2:
+	case PriorityHigh:
 		return "high"
-	case 3:
+	case PriorityUrgent:
 		return "urgent"
 	}
 	return strconv.FormatInt(int64(v), 10)

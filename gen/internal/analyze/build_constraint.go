@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
+	"go/types"
 	"go/version"
 	"io"
 	"maps"
@@ -49,6 +50,18 @@ func (a *analyzer) buildConstraint(marks []mark) string {
 		all = &constraint.AndExpr{X: all, Y: &constraint.TagExpr{Tag: languageVersion}}
 	}
 	return all.String()
+}
+
+// isInEveryBuild reports whether obj is declared whatever the platform and tags.
+func (p *program) isInEveryBuild(obj types.Object) bool {
+	file := p.Decl(obj).File
+	free, known := p.everyBuild[file]
+	if !known && file != nil {
+		usesC := slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+		free = !usesC && buildLine(file) == nil && len(impliedTags(p.fileName(file))) == 0
+		p.everyBuild[file] = free
+	}
+	return free
 }
 
 func buildLine(file *ast.File) constraint.Expr {

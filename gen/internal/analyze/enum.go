@@ -26,7 +26,21 @@ func (p *program) isEnum(obj *types.TypeName, hasMarshaler bool) bool {
 
 func (b *typeBuilder) fillEnum(m *model.Type, obj *types.TypeName) {
 	_, m.Basic, m.Bits = basicKind(obj.Type().Underlying().(*types.Basic))
-	m.Kind, m.Values = model.Enum, b.enumValues(obj)
+	m.Kind = model.Enum
+	for _, v := range b.enumValues(obj) {
+		if b.canName(obj) && b.canName(v.constant) && b.isInEveryBuild(v.constant) {
+			s := speller{analyzer: b.analyzer}
+			s.name(v.constant, nil)
+			v.Constant = s.pieces
+		}
+		m.Values = append(m.Values, v.EnumValue)
+	}
+}
+
+// An enumValue is a value of an enum, before any package spells it.
+type enumValue struct {
+	model.EnumValue
+	constant *types.Const
 }
 
 // askedEnum returns t with the string type inside it made an enum, for a bare
@@ -74,13 +88,13 @@ func (p *program) members(pkg *types.Package) []types.Object {
 		objs = append(objs, pkg.Scope().Lookup(name))
 	}
 	slices.SortStableFunc(objs, func(x, y types.Object) int {
-		a, b := p.List.Fset.PositionFor(x.Pos(), false), p.List.Fset.PositionFor(y.Pos(), false)
+		a, b := p.Fset.PositionFor(x.Pos(), false), p.Fset.PositionFor(y.Pos(), false)
 		return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)
 	})
 	return objs
 }
 
-func (p *program) enumValues(obj *types.TypeName) []model.EnumValue {
+func (p *program) enumValues(obj *types.TypeName) []enumValue {
 	if values, ok := p.enums[obj]; ok {
 		return values
 	}
@@ -88,7 +102,7 @@ func (p *program) enumValues(obj *types.TypeName) []model.EnumValue {
 	if p.isOwn(obj) {
 		errorf = p.Errorf
 	}
-	var values []model.EnumValue
+	var values []enumValue
 	byLiteral, byWire := map[string]*types.Const{}, map[string]*types.Const{}
 	for _, c := range p.constantsOf(obj) {
 		if p.directive(c, "enum") != nil {
@@ -115,7 +129,7 @@ func (p *program) enumValues(obj *types.TypeName) []model.EnumValue {
 			errorf(pos, "the value of %s is not valid UTF-8", c.Name()).Hint("name it with //mcp:value NAME, or write //mcp:enum off above its type")
 		default:
 			byLiteral[v.Literal], byWire[v.Wire] = c, c
-			values = append(values, v)
+			values = append(values, enumValue{v, c})
 		}
 	}
 	p.enums[obj] = values

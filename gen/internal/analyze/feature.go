@@ -10,12 +10,13 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/names"
 )
 
 // scopeToken is RFC 6749's grammar for a scope.
 var scopeToken = regexp.MustCompile(`^[!#-\[\]-~]+$`)
 
-const nameRule = "use 1 to 128 ASCII letters, digits, underscores, hyphens and dots"
+const nameRule = "use " + names.Rule
 
 // feature reads the options that tools, resources and prompts share.
 func (a *analyzer) feature(m mark) model.Feature {
@@ -25,18 +26,18 @@ func (a *analyzer) feature(m mark) model.Feature {
 		Description: a.description(m.obj),
 		Icon:        a.icon(m.Options),
 		Toolset:     m.Options.Value("toolset"),
-		Scopes:      a.list(m.Options.Get("scope"), scopeToken, "separate scopes with commas, and use no spaces, quotes or backslashes"),
+		Scopes:      a.list(m.Options.Get("scope"), scopeToken.MatchString, "separate scopes with commas, and use no spaces, quotes or backslashes"),
 	}
 	pos, hint := m.Pos, "add name=NAME, and "+nameRule
 	if o := m.Options.Get("name"); o != nil {
 		f.Name, pos, hint = o.Value, o.ValuePos, nameRule
 	}
 	// A resource is found by its URI, so its name is free.
-	if m.Name != "resource" && !featureName.MatchString(f.Name) {
+	if m.Name != "resource" && !names.Legal(f.Name) {
 		a.Errorf(pos, "%q is not a valid %s name", f.Name, m.Name).Hint("%s", hint)
 	}
 	a.claim(m.Name, f.Name, f.Name, pos)
-	if f.Toolset != "" && !featureName.MatchString(f.Toolset) {
+	if f.Toolset != "" && !names.Legal(f.Toolset) {
 		a.Errorf(m.Options.Get("toolset").ValuePos, "%q is not a valid toolset name", f.Toolset).Hint("name one toolset, and " + nameRule)
 	}
 	return f
@@ -51,7 +52,7 @@ func (a *analyzer) tool(m mark) {
 		Idempotent:  opts.Flag("idempotent"),
 		Destructive: stated(opts, "destructive"),
 		OpenWorld:   stated(opts, "openworld"),
-		Aliases:     a.list(opts.Get("alias"), featureName, "separate names with commas, and "+nameRule),
+		Aliases:     a.list(opts.Get("alias"), names.Legal, "separate names with commas, and "+nameRule),
 		Timeout:     a.duration(opts.Get("timeout")),
 		Strict:      opts.Flag("strict"),
 		Task:        a.taskMode(opts.Get("task")),
@@ -75,7 +76,7 @@ func (a *analyzer) tool(m mark) {
 	}
 	for _, f := range t.Handler.Args.Fields {
 		delete(a.oddNames, f)
-		if !propertyName.MatchString(f.Name) {
+		if !isPropertyName(f.Name) {
 			a.Errorf(a.argumentPos(f, m), "hosts refuse an argument named %q", f.Name).Hint(propertyRule)
 		}
 	}
@@ -177,13 +178,13 @@ func (a *analyzer) duration(o *directive.Option) time.Duration {
 }
 
 // list splits an option's value at commas.
-func (a *analyzer) list(o *directive.Option, valid *regexp.Regexp, hint string) []string {
+func (a *analyzer) list(o *directive.Option, valid func(string) bool, hint string) []string {
 	if o == nil {
 		return nil
 	}
 	var items []string
 	for item := range strings.SplitSeq(o.Value, ",") {
-		if item = strings.TrimSpace(item); valid.MatchString(item) {
+		if item = strings.TrimSpace(item); valid(item) {
 			items = append(items, item)
 		} else {
 			a.Errorf(o.ValuePos, "%q is not a valid %s", item, o.Name).Hint("%s", hint)

@@ -137,7 +137,7 @@ func (b *typeBuilder) field(owner types.Type, c candidate, s site) *model.Field 
 		Type: b.build(t, s), Description: b.description(c.field), OmitEmpty: c.omitEmpty,
 	}
 	b.fields[f] = fieldSource{pos: c.field.Pos(), own: own}
-	if own && b.decoding && !propertyName.MatchString(f.Name) {
+	if own && b.decoding && !isPropertyName(f.Name) {
 		b.oddNames[f] = true
 	}
 	if c.omitZero {

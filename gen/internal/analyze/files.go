@@ -8,17 +8,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpgen/mcpgen/gen/internal/load"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 func (p *program) fileName(file *ast.File) string {
-	return filepath.Base(p.List.Fset.File(file.FileStart).Name())
+	return filepath.Base(p.Fset.File(file.FileStart).Name())
 }
 
 func (p *program) isTest(file *ast.File) bool { return strings.HasSuffix(p.fileName(file), "_test.go") }
 
 // excludedFiles returns the package's files for other platforms and tags.
-func (p *program) excludedFiles(pkg *load.Package) []*ast.File {
+func (p *program) excludedFiles(pkg *source.Package) []*ast.File {
 	return slices.DeleteFunc(slices.Clone(pkg.Others), func(file *ast.File) bool {
 		line := buildLine(file)
 		return p.isTest(file) || pkg.Name != "" && file.Name.Name != pkg.Name || line != nil && line.String() == "ignore"
@@ -38,10 +38,10 @@ func declarations(files ...*ast.File) map[string]declaration {
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				found[strings.TrimPrefix(load.ReceiverName(decl)+"."+decl.Name.Name, ".")] = declaration{decl.Name.Pos(), decl.Doc}
+				found[strings.TrimPrefix(source.ReceiverName(decl)+"."+decl.Name.Name, ".")] = declaration{decl.Name.Pos(), decl.Doc}
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
-					names, comments := load.SpecDecl(decl, spec)
+					names, comments := source.SpecDecl(decl, spec)
 					for _, name := range names {
 						found[name.Name] = declaration{name.Pos(), comments.Doc}
 					}
@@ -54,7 +54,7 @@ func declarations(files ...*ast.File) map[string]declaration {
 
 // checkOtherFiles reports directives in files that this run does not compile,
 // and whether build constraints hide any.
-func (p *program) checkOtherFiles(pkg *load.Package) (hidden bool) {
+func (p *program) checkOtherFiles(pkg *source.Package) (hidden bool) {
 	for _, file := range pkg.Others {
 		if !p.isTest(file) {
 			continue
@@ -106,17 +106,4 @@ func (a *analyzer) takenNames() map[string]bool {
 	}
 	maps.DeleteFunc(taken, func(name string, clashes bool) bool { return !clashes || strings.Contains(name, ".") })
 	return taken
-}
-
-// ReportShadowing reports a package's own declarations of predeclared names
-// that its generated code needs.
-func ReportShadowing(loaded *load.Program, pkg *load.Package, names []string) {
-	for _, file := range slices.Concat(pkg.Files, pkg.Others) {
-		for name, decl := range declarations(file) {
-			if file.Name.Name == pkg.Name && slices.Contains(names, name) {
-				loaded.Diagnostics.Errorf(decl.pos, "this hides Go's own %s, which the generated code needs", name).
-					Hint("rename it")
-			}
-		}
-	}
 }

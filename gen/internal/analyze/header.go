@@ -22,7 +22,7 @@ func (a *analyzer) checkHeaders(m mark, args *model.Type) {
 	visit = func(t *model.Type) {
 		if !seen[t] {
 			seen[t] = true
-			for _, child := range children(t) {
+			for _, child := range t.Children() {
 				visit(child)
 			}
 			order = append(order, t)
@@ -36,14 +36,14 @@ func (a *analyzer) checkHeaders(m mark, args *model.Type) {
 	repeat = func(t *model.Type) {
 		if !repeated[t] {
 			repeated[t] = true
-			for _, child := range children(t) {
+			for _, child := range t.Children() {
 				repeat(child)
 			}
 		}
 	}
 	reached := map[*model.Type]bool{args: true}
 	for _, t := range order {
-		for _, child := range children(t) {
+		for _, child := range t.Children() {
 			if reached[child] || t.Kind != model.Struct && t.Kind != model.Pointer {
 				repeat(child)
 			}

@@ -45,7 +45,7 @@ func (b *typeBuilder) checkHidden() {
 		}
 		if sizes[t] == 0 {
 			n := 1
-			for _, child := range children(t) {
+			for _, child := range t.Children() {
 				n += size(child)
 			}
 			sizes[t] = n

@@ -1,18 +1,18 @@
 package analyze
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mcpgen/mcpgen/internal/names"
 )
 
-var (
-	// featureName is what the protocol allows a tool to be called.
-	featureName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
-	// propertyName is what model APIs allow an argument to be called.
-	propertyName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
-)
+// longestProperty is the most characters that model APIs allow in an argument's name.
+const longestProperty = 64
+
+// isPropertyName reports whether every model API takes an argument of that name.
+func isPropertyName(name string) bool { return names.Legal(name) && len(name) <= longestProperty }
 
 // mixedInitialisms are words that letter case alone would split.
 var mixedInitialisms = []string{"OAuth", "IPv4", "IPv6", "GraphQL", "GitHub", "GitLab", "MySQL", "PostgreSQL", "SQLite"}

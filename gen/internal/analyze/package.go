@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
-	"github.com/mcpgen/mcpgen/gen/internal/load"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 const (
@@ -44,7 +44,7 @@ func declaredNames(m *model.Package) []string {
 // An analyzer builds the model of one package.
 type analyzer struct {
 	*program
-	pkg *load.Package
+	pkg *source.Package
 	out *model.Package
 
 	decoded, encoded *typeBuilder
@@ -54,7 +54,7 @@ type analyzer struct {
 	oddNames map[*model.Field]bool
 }
 
-func newAnalyzer(p *program, pkg *load.Package) *analyzer {
+func newAnalyzer(p *program, pkg *source.Package) *analyzer {
 	a := &analyzer{
 		program: p, pkg: pkg,
 		out:       &model.Package{Path: pkg.Path, Name: pkg.Name},
@@ -121,6 +121,7 @@ func (a *analyzer) run() *model.Package {
 			a.Errorf(obj.Pos(), "%s is also declared by the generated code", name).Hint("rename this one")
 		}
 	}
+	a.checkPredeclared()
 	if a.pkg.Occupied {
 		a.At(token.Position{Filename: a.pkg.OutputPath(), Line: 1, Column: 1}, "mcpgen did not write this file, and will not overwrite it").
 			Hint("rename or remove it")
@@ -216,8 +217,8 @@ func textOrBytes(t types.Type) (isString, isBytes, named bool) {
 
 // where names a position briefly, for a message that is reported at from.
 func (p *program) where(pos, from token.Pos) string {
-	at := p.List.Fset.PositionFor(pos, false)
-	name, err := filepath.Rel(filepath.Dir(p.List.Fset.PositionFor(from, false).Filename), at.Filename)
+	at := p.Fset.PositionFor(pos, false)
+	name, err := filepath.Rel(filepath.Dir(p.Fset.PositionFor(from, false).Filename), at.Filename)
 	if err != nil {
 		name = at.Filename
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
-	"github.com/mcpgen/mcpgen/gen/internal/load"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 // A mark is a directive on a declaration that can take it.
@@ -54,7 +54,7 @@ func (a *analyzer) placeDirectives() (server *directive.Directive, marks []mark)
 				place(decl.Doc, a.funcObject(decl))
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
-					names, comments := load.SpecDecl(decl, spec)
+					names, comments := source.SpecDecl(decl, spec)
 					if len(names) == 0 {
 						continue
 					}
@@ -88,7 +88,7 @@ func (a *analyzer) funcObject(decl *ast.FuncDecl) types.Object {
 	if decl.Recv == nil {
 		return scope.Lookup(decl.Name.Name)
 	}
-	if recv := scope.Lookup(load.ReceiverName(decl)); recv != nil {
+	if recv := scope.Lookup(source.ReceiverName(decl)); recv != nil {
 		if named, ok := types.Unalias(recv.Type()).(*types.Named); ok {
 			method, _, _ := types.LookupFieldOrMethod(named, true, a.pkg.Types, decl.Name.Name)
 			return method

@@ -1,5 +1,5 @@
-// Package analyze turns loaded Go declarations into the model, and finds every
-// fault that does not lie in a directive's grammar.
+// Package analyze turns Go declarations into the model, and finds every fault
+// in them. The packages after it assume a sound model, and check nothing.
 //
 // It never stops at a fault: it reports it, puts something harmless in the
 // model and goes on, so that one run shows them all.
@@ -13,92 +13,76 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/diag"
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
-	"github.com/mcpgen/mcpgen/gen/internal/load"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 // A program holds what the packages of a run share.
 type program struct {
-	*load.Program
+	source.Program
 	*diag.List
 
 	parsed map[*ast.CommentGroup][]*directive.Directive
-	enums  map[*types.TypeName][]model.EnumValue
-	unions map[*types.TypeName][]variant
+	enums  map[*types.TypeName][]enumValue
+	// everyBuild says whether each file is free of build constraints.
+	everyBuild map[*ast.File]bool
+	unions     map[*types.TypeName][]variant
 	// constants holds each package's constants by their type, in source order.
 	constants map[*types.Package]map[*types.TypeName][]*types.Const
 	// claims holds the names that each package puts on a server.
-	claims map[*load.Package][]claim
+	claims map[*source.Package][]claim
 	// headers holds the user's header= tags, and whether a tool mirrors each.
 	headers map[token.Pos]bool
 	// unresolved holds places where the type checker left no type.
 	unresolved []token.Pos
 }
 
-// Program returns the model of each root that has something to generate, and
-// adds what is wrong to the program's diagnostics. A root whose directives are
-// all hidden by build constraints loses its OldOutput, and so keeps its file.
-func Program(loaded *load.Program) map[*load.Package]*model.Package {
-	if loaded.Unsound {
-		return nil
-	}
+// A Result is all that the analysis found.
+type Result struct {
+	// Models holds the model of each root that has something to generate. They
+	// are not to be used if Diagnostics has a fault.
+	Models map[*source.Package]*model.Package
+	// Excluded holds the roots whose directives are all in files that build
+	// constraints exclude. Their output is another build's, and must be kept.
+	Excluded    map[*source.Package]bool
+	Diagnostics *diag.List
+}
+
+// Program analyses the roots of a program.
+func Program(src source.Program) *Result {
 	p := &program{
-		Program: loaded, List: loaded.Diagnostics,
-		parsed:    map[*ast.CommentGroup][]*directive.Directive{},
-		enums:     map[*types.TypeName][]model.EnumValue{},
-		unions:    map[*types.TypeName][]variant{},
-		constants: map[*types.Package]map[*types.TypeName][]*types.Const{},
-		claims:    map[*load.Package][]claim{},
-		headers:   map[token.Pos]bool{},
+		Program: src, List: &diag.List{Fset: src.FileSet()},
+		parsed:     map[*ast.CommentGroup][]*directive.Directive{},
+		enums:      map[*types.TypeName][]enumValue{},
+		unions:     map[*types.TypeName][]variant{},
+		constants:  map[*types.Package]map[*types.TypeName][]*types.Const{},
+		claims:     map[*source.Package][]claim{},
+		everyBuild: map[*ast.File]bool{},
+		headers:    map[token.Pos]bool{},
 	}
-	models := map[*load.Package]*model.Package{}
-	for _, pkg := range loaded.Roots {
+	result := &Result{Models: map[*source.Package]*model.Package{}, Excluded: map[*source.Package]bool{}, Diagnostics: p.List}
+	undefined, endless := p.reportTypeErrors()
+	if endless {
+		return result
+	}
+	for _, pkg := range p.Roots() {
 		if hidden := p.checkOtherFiles(pkg); hidden && !pkg.Annotated {
-			pkg.OldOutput = nil
+			result.Excluded[pkg] = true
 		}
 		if pkg.Annotated {
 			if m := newAnalyzer(p, pkg).run(); m != nil {
-				models[pkg] = m
+				result.Models[pkg] = m
 			}
 		}
 	}
-	p.checkServers(models)
+	p.checkServers(result.Models)
 	for pos, mirrored := range p.headers {
 		if !mirrored {
 			p.Warnf(pos, "header has no effect here").Hint("it applies only to a tool's arguments")
 		}
 	}
-	p.reportUndefined(models)
-	return models
-}
-
-// reportUndefined reports the undefined names that no generated file will declare.
-func (p *program) reportUndefined(models map[*load.Package]*model.Package) {
-	faulty := p.Failed()
-	for _, u := range p.Undefined {
-		willDeclare := func(pkg *load.Package) bool {
-			if m := models[pkg]; m != nil && slices.Contains(declaredNames(m), u.Name) {
-				return true
-			}
-			// A mended directive may, or that package's own run.
-			return generatedName.MatchString(u.Name) && pkg.Annotated && (faulty || !slices.Contains(p.Roots, pkg))
-		}
-		switch {
-		case slices.ContainsFunc(u.Packages, willDeclare):
-		case u.Name == newServerFunc:
-			p.Errorf(u.Pos, "%s", u.Message).Hint("write //mcp:server above the clause \"package %s\" to generate it", u.Packages[0].Name)
-		case u.Name == registerFunc:
-			p.Errorf(u.Pos, "%s", u.Message).Hint("it is generated only in a package that has a tool, a resource or a prompt")
-		default:
-			p.Errorf(u.Pos, "%s", u.Message)
-		}
-	}
-	// With no type error to explain it, a missing type is one of C's.
-	if !p.Failed() {
-		for _, pos := range p.unresolved {
-			p.Errorf(pos, "this type comes from C, and has no JSON form").Hint("use a Go type here")
-		}
-	}
+	p.reportUndefined(undefined, result.Models)
+	return result
 }
 
 // isOwn reports whether the user can edit an object's declaration.

@@ -6,21 +6,6 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
-// children returns the types of the values that t holds directly.
-func children(t *model.Type) []*model.Type {
-	var held []*model.Type
-	if t.Elem != nil {
-		held = append(held, t.Elem)
-	}
-	for _, f := range t.Fields {
-		held = append(held, f.Type)
-	}
-	for _, v := range t.Variants {
-		held = append(held, v.Type)
-	}
-	return held
-}
-
 // markRecursive marks the defined types of every cycle, which it finds as
 // Tarjan's strongly connected components.
 func markRecursive(all []*model.Type) {
@@ -35,7 +20,7 @@ func markRecursive(all []*model.Type) {
 		own, start := len(index), len(stack)
 		index[t], lowest = own, own
 		stack = append(stack, t)
-		held := children(t)
+		held := t.Children()
 		for _, child := range held {
 			lowest = min(lowest, visit(child))
 		}

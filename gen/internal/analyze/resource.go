@@ -6,19 +6,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/yosida95/uritemplate/v3"
 
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 )
 
-var (
-	uriScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-	// pathVariable matches a variable whose name is not part of the URI.
-	pathVariable = regexp.MustCompile(`\{([+#./]?)\w+\}`)
-)
+var uriScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 
 func (a *analyzer) resource(m mark) {
 	opts := m.Options
@@ -59,12 +53,14 @@ func (a *analyzer) resource(m mark) {
 		}
 		return
 	}
-	variables, ok := a.uriVariables(uri)
-	if !ok {
+	template := a.parseURI(uri)
+	if template == nil {
 		return
 	}
+	variables := template.Variables()
+	path, query := template.Skeleton()
 	r.URI, r.Template = uri.Value, len(variables) > 0
-	a.claim("resource URI", r.URI, pathVariable.ReplaceAllString(r.URI, "{$1}"), uri.ValuePos)
+	a.claim("resource URI", r.URI, path+query, uri.ValuePos)
 	a.bindVariables(m, r, variables)
 	if o := opts.Get("list"); o != nil {
 		if r.Template {
@@ -75,28 +71,33 @@ func (a *analyzer) resource(m mark) {
 	}
 }
 
-func (a *analyzer) uriVariables(o *directive.Option) (names []string, ok bool) {
+// parseURI returns nil after a fault. A fixed URI is a template with no variables.
+func (a *analyzer) parseURI(o *directive.Option) *uritmpl.Template {
 	if !uriScheme.MatchString(o.Value) {
 		a.Errorf(o.ValuePos, "uri %q has no scheme", o.Value).Hint("start it with one, such as app://")
-		return nil, false
+		return nil
 	}
-	template, err := uritemplate.New(o.Value)
-	if err != nil || strings.ContainsFunc(o.Value, unicode.IsSpace) {
+	template, err := uritmpl.Parse(o.Value)
+	if err != nil || !uritmpl.WellFormed(o.Value) {
 		a.Errorf(o.ValuePos, "%q is not a valid URI or RFC 6570 template", o.Value).
 			Hint("close each {variable}, name it with letters, digits and underscores, and write a space as %%20")
-		return nil, false
+		return nil
 	}
-	return template.Varnames(), true
+	return template
 }
 
 // bindVariables checks that variables and arguments pair up.
-func (a *analyzer) bindVariables(m mark, r *model.Resource, variables []string) {
+func (a *analyzer) bindVariables(m mark, r *model.Resource, variables []uritmpl.Variable) {
 	pos := m.Options.Get("uri").ValuePos
 	if r.Handler == nil {
 		if r.Template {
 			a.Errorf(pos, "a value cannot have {variables} in its uri").Hint("annotate a function that takes them as arguments")
 		}
 		return
+	}
+	isExploded := map[string]bool{}
+	for _, v := range variables {
+		isExploded[v.Name] = isExploded[v.Name] || v.List
 	}
 	var unbound []string
 	for _, f := range r.Handler.Args.Fields {
@@ -105,9 +106,9 @@ func (a *analyzer) bindVariables(m mark, r *model.Resource, variables []string) 
 		if isList {
 			t = t.Elem.Deref()
 		}
-		exploded := regexp.MustCompile(`(\{[+#./;?&]?|,)` + regexp.QuoteMeta(f.Name) + `\*[,}]`).MatchString(r.URI)
+		exploded, bound := isExploded[f.Name]
 		switch {
-		case !slices.Contains(variables, f.Name):
+		case !bound:
 			unbound = append(unbound, f.Name)
 		case !isScalar(t):
 			a.Errorf(a.argumentPos(f, m), "argument %q cannot come from a URI", f.Name).Hint("use a string, a number, a boolean, an enum or a slice of those")
@@ -118,8 +119,8 @@ func (a *analyzer) bindVariables(m mark, r *model.Resource, variables []string) 
 		}
 	}
 	mismatched := false
-	for _, name := range variables {
-		if argument(r.Handler, name) == nil {
+	for _, v := range variables {
+		if name := v.Name; argument(r.Handler, name) == nil {
 			mismatched = true
 			a.Errorf(pos, "%s has no argument %q for the uri's variable", m.obj.Name(), name).
 				Hint("add a parameter of that name").Suggest(name, "its unbound arguments are", unbound)

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mcpgen/mcpgen/gen/internal/load"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 // longestName is the most that hosts allow a server's and a tool's names to
@@ -30,17 +30,17 @@ func (a *analyzer) claim(kind, name, key string, pos token.Pos) {
 
 // checkServers checks the names of each package, and those of the packages that
 // the source plainly registers on one server.
-func (p *program) checkServers(models map[*load.Package]*model.Package) {
-	for _, pkg := range p.Roots {
-		p.checkServer([]*load.Package{pkg}, models)
+func (p *program) checkServers(models map[*source.Package]*model.Package) {
+	for _, pkg := range p.Roots() {
+		p.checkServer([]*source.Package{pkg}, models)
 		for _, file := range pkg.Files {
-			finder := &serverFinder{p, pkg, file, models, map[string][]*load.Package{}}
+			finder := &serverFinder{p, pkg, file, models, map[string][]*source.Package{}}
 			ast.Walk(finder, file)
 		}
 	}
 }
 
-func (p *program) checkServer(pkgs []*load.Package, models map[*load.Package]*model.Package) {
+func (p *program) checkServer(pkgs []*source.Package, models map[*source.Package]*model.Package) {
 	first := map[claimKey]claim{}
 	for _, pkg := range pkgs {
 		for _, c := range p.claims[pkg] {
@@ -64,10 +64,10 @@ func (p *program) checkServer(pkgs []*load.Package, models map[*load.Package]*mo
 // A serverFinder follows calls of NewMCPServer and RegisterMCP through a block.
 type serverFinder struct {
 	*program
-	pkg     *load.Package
+	pkg     *source.Package
 	file    *ast.File
-	models  map[*load.Package]*model.Package
-	servers map[string][]*load.Package // by the expression for the server
+	models  map[*source.Package]*model.Package
+	servers map[string][]*source.Package // by the expression for the server
 }
 
 func (f *serverFinder) Visit(n ast.Node) ast.Visitor {
@@ -82,7 +82,7 @@ func (f *serverFinder) Visit(n ast.Node) ast.Visitor {
 			server := types.ExprString(n.Lhs[0])
 			delete(f.servers, server)
 			if pkg := f.callee(n.Rhs[0], newServerFunc); pkg != nil {
-				f.servers[server] = []*load.Package{pkg}
+				f.servers[server] = []*source.Package{pkg}
 			}
 		}
 	case *ast.CallExpr:
@@ -98,7 +98,7 @@ func (f *serverFinder) Visit(n ast.Node) ast.Visitor {
 }
 
 // callee returns the package whose function of that name expr calls, or nil.
-func (f *serverFinder) callee(expr ast.Expr, name string) *load.Package {
+func (f *serverFinder) callee(expr ast.Expr, name string) *source.Package {
 	call, ok := expr.(*ast.CallExpr)
 	if !ok {
 		return nil
@@ -110,7 +110,7 @@ func (f *serverFinder) callee(expr ast.Expr, name string) *load.Package {
 		}
 	case *ast.SelectorExpr:
 		if qualifier, ok := fun.X.(*ast.Ident); ok && fun.Sel.Name == name {
-			if scopes := f.Scopes(f.pkg, f.file, qualifier.Name); scopes != nil {
+			if scopes := source.Scopes(f, f.pkg, f.file, qualifier.Name); scopes != nil {
 				return scopes[0]
 			}
 		}

@@ -25,7 +25,7 @@ func (p *program) variants(union *types.TypeName) []variant {
 		errorf = p.Errorf
 	}
 	d := p.directive(union, "union")
-	if key := d.Options.Get("key"); key != nil && !propertyName.MatchString(key.Value) {
+	if key := d.Options.Get("key"); key != nil && !isPropertyName(key.Value) {
 		errorf(key.ValuePos, "hosts refuse a property named %q", key.Value).Hint(propertyRule)
 	}
 	iface, _ := union.Type().Underlying().(*types.Interface)

@@ -191,6 +191,9 @@ func (v target) number(s string) (text, problem string) {
 	if !jsonNumber.MatchString(s) {
 		return "", "must be a number"
 	}
+	if len(s) > model.MaxNumberLength {
+		return "", fmt.Sprintf("must have at most %d characters", model.MaxNumberLength)
+	}
 	if v.jsonType() != "integer" {
 		if _, err := strconv.ParseFloat(s, v.t.Bits); err != nil {
 			return "", "must be within the range of a float"

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
 // A Change is one difference between two manifests.
@@ -27,7 +28,7 @@ func Changes(before, after *manifest.Manifest) []Change {
 	r := new(report)
 	r.server(before, after)
 	r.features("tool", before.Tools, after.Tools, aliasKeys)
-	r.features("resource", before.Resources, after.Resources, nil)
+	r.features("resource", before.Resources, after.Resources, uriKeys)
 	r.features("resource", before.Templates, after.Templates, templateKeys)
 	r.features("prompt", before.Prompts, after.Prompts, nil)
 	return r.changes
@@ -154,7 +155,8 @@ func (r *report) features(kind string, before, after []*manifest.Feature, keys k
 func (r *report) feature(kind string, a, b *manifest.Feature) {
 	switch {
 	case kind == "resource":
-		r.setting(false, "URI template", a.ID(), b.ID())
+		r.setting(false, "URI", a.URI, b.URI)
+		r.setting(false, "URI template", a.URITemplate, b.URITemplate)
 		r.setting(false, "name", a.Name, b.Name)
 	case a.Name != b.Name:
 		r.addf(false, "renamed to %s, with an alias", b.Name)
@@ -224,15 +226,18 @@ func (r *report) flag(name string, before, after, lossBreaks bool) {
 
 // input returns the schema of a feature's arguments. A prompt's list decides
 // which there are, and the unlisted schema adds their types.
-func input(f *manifest.Feature) *manifest.Schema {
-	s := &manifest.Schema{Shape: &manifest.Shape{Type: "object", Closed: true}}
+func input(f *manifest.Feature) *schema.Schema {
+	s := schema.NewObject()
 	if f.Arguments == nil {
 		return cmp.Or(f.Input, s)
 	}
-	typed := properties(cmp.Or(f.Input, s).Shape)
+	typed := schema.Body(cmp.Or(f.Input, anything))
 	for _, arg := range f.Arguments {
-		text := &manifest.Schema{Title: arg.Title, Description: arg.Description, Shape: anyString.Shape}
-		s.Properties = append(s.Properties, manifest.Property{Name: arg.Name, Required: arg.Required, Schema: cmp.Or(typed[arg.Name].Schema, text)})
+		text := &schema.Schema{Type: "string", Title: arg.Title, Description: arg.Description}
+		s.Properties.Set(arg.Name, cmp.Or(schema.Property(typed, arg.Name), text))
+		if arg.Required {
+			s.Required = append(s.Required, arg.Name)
+		}
 	}
 	return s
 }

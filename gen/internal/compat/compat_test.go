@@ -44,6 +44,9 @@ func TestChangesToFeatures(t *testing.T) {
 		"resource moved": {
 			`"resources":[{"uri":"x:a","name":"n"}]`, `"resources":[{"uri":"x:b","name":"n"}]`, "!resource x:a: removed; resource x:b: added",
 		},
+		"resource respelled": {
+			`"resources":[{"uri":"x:é"}]`, `"resources":[{"uri":"x:%C3%A9"}]`, "resource x:é: URI changed from x:é to x:%C3%A9",
+		},
 		"resource retyped": {
 			`"resources":[{"uri":"x:a"}]`, `"resources":[{"uri":"x:a","mimeType":"application/json"}]`, "!resource x:a: MIME type changed from text/plain to application/json",
 		},

@@ -4,69 +4,66 @@ import (
 	"cmp"
 
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
-func properties(s *manifest.Shape) map[string]manifest.Property {
-	byName := make(map[string]manifest.Property, len(s.Properties))
-	for _, p := range s.Properties {
-		byName[p.Name] = p
-	}
-	return byName
-}
-
 // objects compares two structs or maps, or one of each.
-func (c *comparison) objects(at *path, a, b *manifest.Shape) {
-	inA, inB := properties(a), properties(b)
-	for _, p := range a.Properties {
-		here := at.member(p.Name)
-		switch next, kept := inB[p.Name]; {
-		case kept:
-			if p.Required && !next.Required {
+func (c *comparison) objects(at *manifest.Path, a, b *schema.Schema) {
+	requiredA, requiredB := schema.Required(a), schema.Required(b)
+	keyOfA, keyOfB := takesKey(a), takesKey(b)
+	for name, old := range schema.Properties(a) {
+		here := at.Member(name)
+		switch next := schema.Property(b, name); {
+		case next != nil:
+			if requiredA[name] && !requiredB[name] {
 				c.notef(here, widens, "now optional")
-			} else if next.Required && !p.Required {
+			} else if requiredB[name] && !requiredA[name] {
 				c.notef(here, narrows, "now required")
 			}
-			c.schemas(here, p.Schema, next.Schema)
-		case c.direction == arguments && takesKey(b, p.Name):
+			c.schemas(here, old, next)
+		case c.direction == arguments && keyOfB(name):
 			c.notef(here, widens, "now an entry of a map")
-			c.schemas(here, p.Schema, cmp.Or(b.Values, anything))
+			c.schemas(here, old, mapValues(b))
 		default:
 			c.notef(here, both, "removed")
 		}
 	}
-	for _, p := range b.Properties {
-		if _, kept := inA[p.Name]; kept {
+	for name, next := range schema.Properties(b) {
+		if schema.Property(a, name) != nil {
 			continue
 		}
-		here := at.member(p.Name)
-		if p.Required && c.direction == arguments {
+		here := at.Member(name)
+		if requiredB[name] && c.direction == arguments {
 			c.notef(here, narrows, "added, and required")
 		} else {
 			// Clients ignore a field of a result that they do not know.
 			c.notef(here, neither, "added")
 		}
-		if takesKey(a, p.Name) {
-			c.schemas(here, cmp.Or(a.Values, anything), p.Schema)
-		} else if !a.Closed {
+		if keyOfA(name) {
+			c.schemas(here, mapValues(a), next)
+		} else if !schema.Closed(a) {
 			c.notef(here, widens, "was not a valid key")
 		}
 	}
 
-	switch {
-	case a.Closed && !b.Closed:
+	switch closedA, closedB := schema.Closed(a), schema.Closed(b); {
+	case closedA && !closedB:
 		c.notef(at, neither, "may now have other keys")
-	case b.Closed && !a.Closed:
+	case closedB && !closedA:
 		c.notef(at, narrows, "may no longer have other keys")
-	case !a.Closed:
-		c.schemas(at.with("{key}"), cmp.Or(a.Keys, anyString), cmp.Or(b.Keys, anyString))
-		c.schemas(at.with("{}"), cmp.Or(a.Values, anything), cmp.Or(b.Values, anything))
+	case !closedA:
+		c.schemas(at.With("{key}"), cmp.Or(a.PropertyNames, anyString), cmp.Or(b.PropertyNames, anyString))
+		c.schemas(at.With("{}"), mapValues(a), mapValues(b))
 	}
 }
 
-// takesKey reports whether an object may have a key that it does not name.
-func takesKey(s *manifest.Shape, name string) bool {
-	if s.Closed || s.Keys == nil {
-		return !s.Closed
+func mapValues(s *schema.Schema) *schema.Schema { return cmp.Or(schema.MapValues(s), anything) }
+
+// takesKey returns a test of whether an object may have a key that it does not name.
+func takesKey(s *schema.Schema) func(name string) bool {
+	if closed := schema.Closed(s); closed || s.PropertyNames == nil {
+		return func(string) bool { return !closed }
 	}
-	return allows(s.Keys.Shape)(&manifest.Value{Kind: "string", Text: name})
+	allowed := allows(schema.Body(s.PropertyNames))
+	return func(name string) bool { return allowed(name) }
 }

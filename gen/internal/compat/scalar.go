@@ -1,30 +1,32 @@
 package compat
 
 import (
+	"encoding/json"
 	"math/big"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
 // scalars compares the constraints on numbers and strings.
-func (c *comparison) scalars(at *path, a, b *manifest.Shape) {
+func (c *comparison) scalars(at *manifest.Path, a, b *schema.Schema) {
 	c.keyword(at, "format", a.Format, b.Format, func(inner, outer string) bool { return inner == "uri" && outer == "uri-reference" })
-	c.keyword(at, "encoding", a.Encoding, b.Encoding, func(string, string) bool { return false })
+	c.keyword(at, "encoding", a.ContentEncoding, b.ContentEncoding, func(string, string) bool { return false })
 	if a.Enum != nil || b.Enum != nil {
 		c.enums(at, a, b)
 		return
 	}
-	c.bound(at, "minimum", lower, effective(a, a.Min, lower), effective(b, b.Min, lower))
-	c.bound(at, "maximum", upper, effective(a, a.Max, upper), effective(b, b.Max, upper))
-	if canonical(a.MultipleOf) != canonical(b.MultipleOf) {
+	c.bound(at, "minimum", schema.Lower, effective(a, schema.Lower), effective(b, schema.Lower))
+	c.bound(at, "maximum", schema.Upper, effective(a, schema.Upper), effective(b, schema.Upper))
+	if x, y := schema.Rational(a.MultipleOf), schema.Rational(b.MultipleOf); (x == nil) != (y == nil) || x != nil && x.Cmp(y) != 0 {
 		e := effectOf(divides(step(b), step(a)), divides(step(a), step(b)))
 		c.notef(at, e, "%s", transition("multipleOf", a.MultipleOf.String(), b.MultipleOf.String()))
 	}
-	c.bound(at, "minLength", lower, count(a.MinLength), count(b.MinLength))
-	c.bound(at, "maxLength", upper, whole(a.MaxLength, upper), whole(b.MaxLength, upper))
+	c.bound(at, "minLength", schema.Lower, atLeast(a.MinLength), atLeast(b.MinLength))
+	c.bound(at, "maxLength", schema.Upper, schema.Count(a.MaxLength), schema.Count(b.MaxLength))
 	c.keyword(at, "pattern", a.Pattern, b.Pattern, c.patternWithin)
 }
 
@@ -41,15 +43,15 @@ func effectOf(keepsAll, addsNone bool) (e effect) {
 }
 
 // keyword compares a constraint that is text, or "" if absent.
-func (c *comparison) keyword(at *path, name, a, b string, within func(inner, outer string) bool) {
+func (c *comparison) keyword(at *manifest.Path, name, a, b string, within func(inner, outer string) bool) {
 	if a != b {
 		c.notef(at, effectOf(b == "" || within(a, b), a == "" || within(b, a)), "%s", transition(name, a, b))
 	}
 }
 
-// enums compares two shapes of which at least one lists its values, so that
-// each value can be tried against the other shape.
-func (c *comparison) enums(at *path, a, b *manifest.Shape) {
+// enums compares two bodies of which at least one lists its values, so that
+// each value can be tried against the other body.
+func (c *comparison) enums(at *manifest.Path, a, b *schema.Schema) {
 	inA, inB := allows(a), allows(b)
 	lost, gained := only(a.Enum, inA, inB), only(b.Enum, inB, inA)
 	if a.Enum == nil {
@@ -64,7 +66,7 @@ func (c *comparison) enums(at *path, a, b *manifest.Shape) {
 	}
 }
 
-func only(values []*manifest.Value, here, there func(*manifest.Value) bool) (found []*manifest.Value) {
+func only(values []any, here, there func(any) bool) (found []any) {
 	for _, v := range values {
 		if here(v) && !there(v) {
 			found = append(found, v)
@@ -73,54 +75,47 @@ func only(values []*manifest.Value, here, there func(*manifest.Value) bool) (fou
 	return found
 }
 
-func list(values []*manifest.Value) string {
+func list(values []any) string {
 	texts := make([]string, len(values))
 	for i, v := range values {
-		texts[i] = v.String()
+		texts[i] = schema.Show(v)
 	}
 	return strings.Join(texts, ", ")
 }
 
-// canonical spells equal numbers alike.
-func canonical(v *manifest.Value) string {
-	if v != nil && v.Number != nil {
-		return v.Number.RatString()
-	}
-	return v.String()
-}
-
-// allows returns a test of a value against a shape's enum, bounds and pattern.
-func allows(s *manifest.Shape) func(*manifest.Value) bool {
+// allows returns a test of a value against a body's enum, bounds and pattern.
+func allows(s *schema.Schema) func(value any) bool {
 	listed := map[string]bool{}
 	for _, v := range s.Enum {
-		listed[canonical(v)] = true
+		listed[schema.Canonical(v)] = true
 	}
 	pattern, err := regexp.Compile(s.Pattern)
-	return func(v *manifest.Value) bool {
-		switch {
-		case s.Enum != nil && !listed[canonical(v)]:
+	return func(value any) bool {
+		if s.Enum != nil && !listed[schema.Canonical(value)] {
 			return false
-		case v.Kind == "number":
-			return between(v.Number, s.Min, s.Max) && divides(step(s), v.Number)
-		case v.Kind == "string":
-			length := big.NewRat(int64(utf8.RuneCountInString(v.Text)), 1)
-			return between(length, s.MinLength, s.MaxLength) && err == nil && pattern.MatchString(v.Text)
+		}
+		raw := schema.JSON(value)
+		if text, isText := raw.Text(); isText {
+			length := schema.Count(new(uint64(utf8.RuneCountInString(text))))
+			return between(length, schema.Count(s.MinLength), schema.Count(s.MaxLength)) && err == nil && pattern.MatchString(text)
+		}
+		if n := schema.Rational(json.Number(raw)); n != nil {
+			return between(schema.Bound{Number: json.Number(raw)}, schema.Limit(s, schema.Lower), schema.Limit(s, schema.Upper)) && divides(step(s), n)
 		}
 		return true
 	}
 }
 
-// step returns what all of a shape's numbers are multiples of, or nil.
-func step(s *manifest.Shape) *big.Rat {
+// step returns what all of a body's numbers are multiples of, or nil.
+func step(s *schema.Schema) *big.Rat {
+	multiple := schema.Rational(s.MultipleOf)
 	switch {
-	case s.MultipleOf != nil && s.Type == "integer":
-		return new(big.Rat).SetInt(s.MultipleOf.Number.Num())
-	case s.MultipleOf != nil:
-		return s.MultipleOf.Number
-	case s.Type == "integer":
-		return big.NewRat(1, 1)
+	case s.Type != "integer":
+		return multiple
+	case multiple != nil:
+		return new(big.Rat).SetInt(multiple.Num())
 	}
-	return nil
+	return big.NewRat(1, 1)
 }
 
 // divides reports whether n is a multiple of a step. Every number is one of nil.
@@ -128,64 +123,44 @@ func divides(step, n *big.Rat) bool {
 	return step == nil || n != nil && new(big.Rat).Quo(n, step).IsInt()
 }
 
-// A side is the sign of the way in which a bound gets stricter.
-type side int
-
-const (
-	lower side = +1
-	upper side = -1
-)
-
-func between(n *big.Rat, least, most manifest.Bound) bool {
-	at := manifest.Bound{Value: &manifest.Value{Number: n}}
-	return !stricter(least, at, lower) && !stricter(most, at, upper)
+func between(n, least, most schema.Bound) bool {
+	return !least.Stricter(n, schema.Lower) && !most.Stricter(n, schema.Upper)
 }
 
-// stricter reports whether a refuses a number that b allows.
-func stricter(a, b manifest.Bound, s side) bool {
-	if a.Value == nil || b.Value == nil {
-		return a.Value != nil
-	}
-	order := side(a.Number.Cmp(b.Number))
-	return order == s || order == 0 && a.Exclusive && !b.Exclusive
-}
-
-func (c *comparison) bound(at *path, name string, s side, a, b manifest.Bound) {
-	if e := effectOf(!stricter(b, a, s), !stricter(a, b, s)); e != neither {
+func (c *comparison) bound(at *manifest.Path, name string, side schema.Side, a, b schema.Bound) {
+	if e := effectOf(!b.Stricter(a, side), !a.Stricter(b, side)); e != neither {
 		c.notef(at, e, "%s", transition(name, spell(a), spell(b)))
 	}
 }
 
-func spell(b manifest.Bound) string {
+func spell(b schema.Bound) string {
 	if b.Exclusive {
-		return b.Text + " (exclusive)"
+		return b.Number.String() + " (exclusive)"
 	}
-	return b.String()
+	return b.Number.String()
 }
 
-// effective returns a bound on an integer as the last integer that it allows.
-func effective(s *manifest.Shape, b manifest.Bound, toward side) manifest.Bound {
-	if s.Type != "integer" {
+// effective returns a body's bound. On an integer it is the last one allowed.
+func effective(s *schema.Schema, side schema.Side) schema.Bound {
+	b := schema.Limit(s, side)
+	exact := schema.Rational(b.Number)
+	if s.Type != "integer" || exact == nil || exact.IsInt() && !b.Exclusive {
 		return b
 	}
-	return whole(b, toward)
+	n := new(big.Int).Div(exact.Num(), exact.Denom()) // rounds down
+	if side == schema.Lower || exact.IsInt() {
+		n.Add(n, big.NewInt(int64(side)))
+	}
+	if rounded := json.Number(n.String()); schema.Rational(rounded) != nil {
+		return schema.Bound{Number: rounded}
+	}
+	return b // too long to write out
 }
 
-func whole(b manifest.Bound, toward side) manifest.Bound {
-	if b.Value == nil || b.Number.IsInt() && !b.Exclusive {
-		return b
+// atLeast returns a lower bound on a size, where zero is no bound.
+func atLeast(n *uint64) schema.Bound {
+	if n != nil && *n == 0 {
+		return schema.Bound{}
 	}
-	n := new(big.Int).Div(b.Number.Num(), b.Number.Denom()) // rounds down
-	if toward == lower || b.Number.IsInt() {
-		n.Add(n, big.NewInt(int64(toward)))
-	}
-	return manifest.Bound{Value: &manifest.Value{Kind: "number", Text: n.String(), Number: new(big.Rat).SetInt(n)}}
-}
-
-// count returns a lower bound on a size, where zero is no bound.
-func count(b manifest.Bound) manifest.Bound {
-	if b.Value != nil && b.Number.Sign() <= 0 {
-		return manifest.Bound{}
-	}
-	return whole(b, lower)
+	return schema.Count(n)
 }

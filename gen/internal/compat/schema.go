@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
 // An effect is what a change does to the set of values that a schema allows.
@@ -32,97 +33,72 @@ var (
 )
 
 var (
-	anything  = &manifest.Schema{Shape: &manifest.Shape{}}
-	anyString = &manifest.Schema{Shape: &manifest.Shape{Type: "string"}}
+	anything  = &schema.Schema{}
+	anyString = &schema.Schema{Type: "string"}
 )
 
-// A comparison walks two schemas side by side. It visits each pair of shapes
+// A comparison walks two schemas side by side. It visits each pair of bodies
 // once and never backtracks, so a type that is shared or recursive costs no
 // more than its definition, and its changes are reported where it is first met.
 type comparison struct {
 	*report
 	direction
-	seen map[[2]*manifest.Shape]bool
+	seen map[[2]*schema.Schema]bool
 }
 
 func newComparison(r *report, d direction) *comparison {
-	return &comparison{r, d, map[[2]*manifest.Shape]bool{}}
+	return &comparison{r, d, map[[2]*schema.Schema]bool{}}
 }
 
-// A path is a place in a value; nil is the root. It is spelled only if reported.
-type path struct {
-	parent   *path
-	property string
-	suffix   string // if set, in place of a property
-}
-
-func (p *path) member(name string) *path { return &path{parent: p, property: name} }
-func (p *path) with(suffix string) *path { return &path{parent: p, suffix: suffix} }
-
-// maxSteps is the most of a path that is shown.
-const maxSteps = 32
-
-func (p *path) spell(steps int) string {
-	switch {
-	case p == nil:
-		return ""
-	case steps == 0:
-		return "…"
-	case p.suffix != "":
-		return p.parent.spell(steps-1) + p.suffix
-	}
-	return manifest.Member(p.parent.spell(steps-1), p.property)
-}
-
-func (c *comparison) notef(at *path, e effect, format string, args ...any) {
+func (c *comparison) notef(at *manifest.Path, e effect, format string, args ...any) {
 	place := c.whole
 	if at != nil {
-		place = c.part + " " + at.spell(maxSteps)
+		place = c.part + " " + at.String()
 	}
 	c.addf(e&c.breaks != 0, "%s: %s", place, fmt.Sprintf(format, args...))
 }
 
-func (c *comparison) schemas(at *path, a, b *manifest.Schema) {
-	if a.Title != b.Title || a.Description != b.Description || a.Examples.String() != b.Examples.String() {
-		c.notef(at, neither, "description changed")
+// schemas compares what two places say of themselves, and then their bodies.
+func (c *comparison) schemas(at *manifest.Path, a, b *schema.Schema) {
+	c.descriptions(at, a, b)
+	if schema.Canonical(a.Default) != schema.Canonical(b.Default) {
+		c.notef(at, neither, "%s", transition("default", schema.Show(a.Default), schema.Show(b.Default)))
 	}
-	if canonical(a.Default) != canonical(b.Default) {
-		c.notef(at, neither, "%s", transition("default", a.Default.String(), b.Default.String()))
-	}
-	if a.Header != b.Header {
-		c.notef(at, neither, "%s", transition("header", a.Header, b.Header))
+	if before, after := schema.Header(a), schema.Header(b); before != after {
+		c.notef(at, neither, "%s", transition("header", before, after))
 	}
 	switch {
-	case a.Null == b.Null || a.Any() || b.Any():
-	case b.Null:
+	case schema.Nullable(a) == schema.Nullable(b) || schema.AllowsAny(schema.Body(a)) || schema.AllowsAny(schema.Body(b)):
+	case schema.Nullable(b):
 		c.notef(at, widens, "may now be null")
 	default:
 		c.notef(at, narrows, "may no longer be null")
 	}
-	c.shapes(at, a.Shape, b.Shape)
+	c.bodies(at, schema.Body(a), schema.Body(b))
 }
 
-func (c *comparison) shapes(at *path, a, b *manifest.Shape) {
-	pair := [2]*manifest.Shape{a, b}
+func (c *comparison) bodies(at *manifest.Path, a, b *schema.Schema) {
+	pair := [2]*schema.Schema{a, b}
 	if c.seen[pair] {
 		return
 	}
 	c.seen[pair] = true
 
-	keywords := slices.AppendSeq(slices.Collect(maps.Keys(a.Other)), maps.Keys(b.Other))
+	unknownA, unknownB := schema.Unknown(a), schema.Unknown(b)
+	keywords := slices.AppendSeq(slices.Collect(maps.Keys(unknownA)), maps.Keys(unknownB))
 	slices.Sort(keywords)
 	for _, key := range slices.Compact(keywords) {
-		if a.Other[key] != b.Other[key] {
+		if unknownA[key] != unknownB[key] {
 			c.notef(at, both, "keyword %q changed, with unknown effect", key)
 		}
 	}
 
 	switch {
-	case a.Any() && !b.Any():
+	case schema.AllowsAny(a) && !schema.AllowsAny(b):
 		c.notef(at, narrows, "type changed from any to %s", typeName(b))
-	case b.Any() && !a.Any():
+	case schema.AllowsAny(b) && !schema.AllowsAny(a):
 		c.notef(at, widens, "type changed from %s to any", typeName(a))
-	case a.Variants != nil || b.Variants != nil:
+	case a.AnyOf != nil || b.AnyOf != nil:
 		c.unions(at, a, b)
 	case a.Type == b.Type:
 		c.parts(at, a, b)
@@ -137,52 +113,52 @@ func (c *comparison) shapes(at *path, a, b *manifest.Shape) {
 	}
 }
 
-func typeName(s *manifest.Shape) string {
+func typeName(s *schema.Schema) string {
 	switch {
-	case s.Variants != nil:
+	case s.AnyOf != nil:
 		return "union"
-	case s.Any():
+	case schema.AllowsAny(s):
 		return "any"
 	}
 	return cmp.Or(s.Type, "enum")
 }
 
-// parts compares two shapes of one type.
-func (c *comparison) parts(at *path, a, b *manifest.Shape) {
+// parts compares two bodies of one type.
+func (c *comparison) parts(at *manifest.Path, a, b *schema.Schema) {
 	c.scalars(at, a, b)
 	switch a.Type {
 	case "array":
-		c.bound(at, "minItems", lower, count(a.MinItems), count(b.MinItems))
-		c.bound(at, "maxItems", upper, whole(a.MaxItems, upper), whole(b.MaxItems, upper))
+		c.bound(at, "minItems", schema.Lower, atLeast(a.MinItems), atLeast(b.MinItems))
+		c.bound(at, "maxItems", schema.Upper, schema.Count(a.MaxItems), schema.Count(b.MaxItems))
 		switch {
-		case b.Unique && !a.Unique:
+		case b.UniqueItems && !a.UniqueItems:
 			c.notef(at, narrows, "items must now be unique")
-		case a.Unique && !b.Unique:
+		case a.UniqueItems && !b.UniqueItems:
 			c.notef(at, widens, "items may now repeat")
 		}
-		c.schemas(at.with("[]"), cmp.Or(a.Items, anything), cmp.Or(b.Items, anything))
+		c.schemas(at.With("[]"), cmp.Or(a.Items, anything), cmp.Or(b.Items, anything))
 	case "object":
 		c.objects(at, a, b)
 	}
 }
 
 // unions pairs each variant that may be sent with the one that must take it. A
-// shape that is no union counts as a union of one.
-func (c *comparison) unions(at *path, a, b *manifest.Shape) {
+// body that is no union counts as a union of one.
+func (c *comparison) unions(at *manifest.Path, a, b *schema.Schema) {
 	sent, taken := variants(a), variants(b)
 	lost, gained := "removed", "added"
 	if c.direction == results {
 		sent, taken, lost, gained = taken, sent, gained, lost
 	}
 	sentNames, takenNames := variantNames(sent), variantNames(taken)
-	takers := map[string]*manifest.Schema{}
+	takers := map[string]*schema.Schema{}
 	for i, v := range taken {
 		takers[takenNames[i]] = v
 	}
-	used := map[*manifest.Schema]bool{}
+	used := map[*schema.Schema]bool{}
 	for i, v := range sent {
-		name := sentNames[i]
-		taker := cmp.Or(takers[name], takers[v.Type], takers[strings.Replace(v.Type, "integer", "number", 1)])
+		name, typ := sentNames[i], schema.Body(v).Type
+		taker := cmp.Or(takers[name], takers[typ], takers[strings.Replace(typ, "integer", "number", 1)])
 		if taker == nil {
 			c.notef(at, c.breaks, "variant %s %s", name, lost)
 			continue
@@ -190,7 +166,7 @@ func (c *comparison) unions(at *path, a, b *manifest.Shape) {
 		if used[taker] = true; c.direction == results {
 			v, taker = taker, v
 		}
-		c.schemas(at.with("("+name+")"), v, taker)
+		c.schemas(at.With("("+name+")"), v, taker)
 	}
 	for i, v := range taken {
 		if !used[v] {
@@ -199,20 +175,20 @@ func (c *comparison) unions(at *path, a, b *manifest.Shape) {
 	}
 }
 
-func variants(s *manifest.Shape) []*manifest.Schema {
-	if s.Variants == nil {
-		return []*manifest.Schema{{Shape: s}}
+func variants(s *schema.Schema) []*schema.Schema {
+	if s.AnyOf == nil {
+		return []*schema.Schema{{AllOf: []*schema.Schema{s}}}
 	}
-	return s.Variants
+	return s.AnyOf
 }
 
 // variantNames names each variant by its tag, or else its type. Namesakes are
 // numbered, and so pair up in order.
-func variantNames(variants []*manifest.Schema) []string {
+func variantNames(variants []*schema.Schema) []string {
 	names, uses := make([]string, len(variants)), map[string]int{}
 	for i, v := range variants {
-		name := typeName(v.Shape)
-		if property, value := v.Tag(); property != "" {
+		name := typeName(schema.Body(v))
+		if property, value := schema.Tag(schema.Body(v)); property != "" {
 			name = property + "=" + value
 		}
 		if uses[name]++; uses[name] > 1 {

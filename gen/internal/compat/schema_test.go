@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
 func compare(t testing.TB, d direction, before, after string) []Change {
 	t.Helper()
-	a, err := manifest.ParseSchema([]byte(before))
+	a, err := schema.Parse([]byte(before))
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, err := manifest.ParseSchema([]byte(after))
+	b, err := schema.Parse([]byte(after))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,6 +151,7 @@ func TestOtherSpellingsAreNoChange(t *testing.T) {
 		{typed("number", `"enum":[1,100]`, `"default":1`), typed("number", `"enum":[1e2,1.0]`, `"default":1.0`)},
 		{typed("string", `"minLength":0`), text},
 		{`{}`, `true`},
+		{`{"default":{"a":0.50,"b":[-0]},"x-y":{"a":1,"b":2}}`, `{"x-y":{"b":2,"a":1},"default":{"b":[0],"a":5e-1}}`},
 		{anyOf(object("a", text), object("b", text)), anyOf(object("a", text), object("b", text))},
 	} {
 		for _, d := range []direction{arguments, results} {

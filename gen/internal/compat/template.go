@@ -1,35 +1,30 @@
 package compat
 
 import (
-	"regexp"
-	"slices"
+	"cmp"
 
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 )
 
-var (
-	expression = regexp.MustCompile(`\{[^}]*\}`)
-	variable   = regexp.MustCompile(`([{,][+#./]?)([\w%][\w.%]*)`)
-)
-
-// skeleton returns a URI template without its query expressions and without the
-// names of its positional variables, and those names. No URI holds them, so
-// templates with one skeleton differ only as their arguments do.
+// skeleton returns what two templates share if they differ only as their
+// arguments do, and the names of the variables that are told apart by position.
 func skeleton(template string) (key string, positional []string) {
-	key = expression.ReplaceAllStringFunc(template, func(e string) string {
-		switch e[1] {
-		case '?', '&':
-			return ""
-		case ';':
-			return e
+	t, err := uritmpl.Parse(template)
+	if err != nil {
+		return template, nil
+	}
+	for _, v := range t.Variables() {
+		if !v.Named {
+			positional = append(positional, v.Name)
 		}
-		for _, m := range variable.FindAllStringSubmatch(e, -1) {
-			positional = append(positional, m[2])
-		}
-		return variable.ReplaceAllString(e, "$1")
-	})
+	}
+	key, _ = t.Skeleton()
 	return key, positional
 }
+
+func uriKeys(f *manifest.Feature) []string { return []string{uritmpl.Normalize(f.URI)} }
 
 func templateKeys(f *manifest.Feature) []string {
 	key, _ := skeleton(f.URITemplate)
@@ -38,19 +33,25 @@ func templateKeys(f *manifest.Feature) []string {
 
 // renameVariables returns a's arguments, under the names that b gives to the
 // same positions in a URI.
-func renameVariables(a, b *manifest.Feature) *manifest.Schema {
+func renameVariables(a, b *manifest.Feature) *schema.Schema {
 	s := input(a)
 	if a.URITemplate == b.URITemplate {
 		return s
 	}
 	_, from := skeleton(a.URITemplate)
 	_, to := skeleton(b.URITemplate)
-	renamed, shape := *s, *s.Shape
-	renamed.Shape, shape.Properties = &shape, slices.Clone(s.Properties)
-	for i, p := range shape.Properties {
-		if at := slices.Index(from, p.Name); at >= 0 && at < len(to) {
-			shape.Properties[i].Name = to[at]
-		}
+	newName := map[string]string{}
+	for i := range min(len(from), len(to)) {
+		newName[from[i]] = cmp.Or(newName[from[i]], to[i])
+	}
+	body := schema.Body(s)
+	renamed := *body
+	renamed.Properties, renamed.Required = schema.NewObject().Properties, nil
+	for name, property := range schema.Properties(body) {
+		renamed.Properties.Set(cmp.Or(newName[name], name), property)
+	}
+	for _, name := range body.Required {
+		renamed.Required = append(renamed.Required, cmp.Or(newName[name], name))
 	}
 	return &renamed
 }

@@ -3636,8 +3636,8 @@ func decodeDefaults(d *mcpjson.Decoder, v *Defaults) {
 	d.Default("shout", `"hey"`, func(d *mcpjson.Decoder) {
 		d.Text(&v.Shout)
 	})
-	v.Priority = new(Priority(2))
-	v.States = []State{"open"}
+	v.Priority = new(Priority(PriorityHigh))
+	v.States = []State{StateOpen}
 	v.Limit = new(3)
 	v.Paging.Size = 10
 	for fields := d.Object(defaultsFields); fields.Next(); {
@@ -4318,9 +4318,9 @@ var priorityValues = []string{"low", "high"}
 func priorityNamed(name string) Priority {
 	switch name {
 	case "low":
-		return 1
+		return PriorityLow
 	case "high":
-		return 2
+		return PriorityHigh
 	}
 	return 0
 }
@@ -4343,9 +4343,9 @@ func decodePaging(d *mcpjson.Decoder, v *Paging) {
 
 func nameOfPriority(v Priority) string {
 	switch v {
-	case 1:
+	case PriorityLow:
 		return "low"
-	case 2:
+	case PriorityHigh:
 		return "high"
 	}
 	return strconv.FormatUint(uint64(v), 10)

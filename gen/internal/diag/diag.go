@@ -70,6 +70,9 @@ func (l *List) At(pos token.Position, message string) *Diagnostic {
 	return d
 }
 
+// Add adds the diagnostics of another list.
+func (l *List) Add(other *List) { l.items = append(l.items, other.items...) }
+
 // Failed reports whether there is anything worse than a warning so far.
 func (l *List) Failed() bool {
 	return slices.ContainsFunc(l.items, func(d *Diagnostic) bool { return !d.Warning })

@@ -38,7 +38,7 @@ func (g *generator) call(method string, args ...jen.Code) *jen.Statement {
 
 // read is the expression that decodes a value, or nil if that takes statements.
 func (g *generator) read(u use) jen.Code {
-	if u.Hidden || u.Kind == model.Bytes && u.Elem != nil {
+	if !u.ReadsAsExpression() {
 		return nil
 	}
 	return g.readValue(u)
@@ -66,13 +66,7 @@ func (g *generator) readValue(u use) jen.Code {
 		}
 		return g.call("Time")
 	case model.Pointer:
-		if u.Recursive {
-			return nil
-		}
-		if value = g.read(u.elem()); value == nil {
-			return nil
-		}
-		value = g.builtin("new").Call(value)
+		value = jen.Id("new").Call(g.read(u.elem()))
 	case model.Bool:
 		value = d.Dot("Bool").Call()
 	case model.String:
@@ -158,7 +152,7 @@ func (g *generator) decodeInline(p place, u use) block {
 func (g *generator) empty(t *model.Type) jen.Code {
 	switch t.Kind {
 	case model.Pointer:
-		return g.builtin("new").Call(g.spell(t.Elem.Go))
+		return jen.Id("new").Call(g.spell(t.Elem.Go))
 	case model.Slice, model.Map:
 		return g.spell(t.Go).Values()
 	}
@@ -172,7 +166,7 @@ func (g *generator) loop(iterator, start jen.Code, body block) jen.Code {
 
 func (g *generator) decodeItem(list place, u use) block {
 	if value := g.read(u); value != nil {
-		return append(block{assign(list, g.builtin("append").Call(list.value(), value))}, g.checks(place{}, u)...)
+		return append(block{assign(list, jen.Id("append").Call(list.value(), value))}, g.checks(place{}, u)...)
 	}
 	item := list.inner(g.json("Append").Call(list.addr()))
 	item.pointer = true

@@ -1,11 +1,13 @@
 // Package emit writes the Go file for a model: the registration of each feature,
 // and one decoder and one encoder for each type that needs them.
+//
+// A new use of one of Go's predeclared names, such as len, must be added to
+// [model.Package.Predeclared], by which the analysis finds that a package hides it.
 package emit
 
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,8 +18,8 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
-// File returns the formatted source of a package's generated file. If the
-// package is at fault, the error is a [*ShadowError].
+// File returns the formatted source of a package's generated file. The model
+// must be free of faults; an error is then a bug in mcpgen.
 func File(pkg *model.Package) ([]byte, error) {
 	g := newGenerator(pkg)
 	g.declare(
@@ -30,9 +32,6 @@ func File(pkg *model.Package) ([]byte, error) {
 	// Writing one codec asks for those of the types within it.
 	for i := 0; i < len(g.pending); i++ {
 		g.pending[i]()
-	}
-	if err := errors.Join(g.errs...); err != nil {
-		return nil, err
 	}
 
 	f := jen.NewFile(pkg.Name)
@@ -51,9 +50,6 @@ func File(pkg *model.Package) ([]byte, error) {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		return nil, fmt.Errorf("generated code does not parse, which is a bug in mcpgen: %s", first)
 	}
-	if names := g.shadowed(out.Bytes()); names != nil {
-		return nil, &ShadowError{names}
-	}
 	return out.Bytes(), nil
 }
 
@@ -63,7 +59,6 @@ type generator struct {
 
 	decls   []jen.Code
 	pending []func()
-	errs    []error
 
 	shared    map[sharedKey]string
 	generics  map[string]string // by the name wanted
@@ -101,12 +96,6 @@ func newGenerator(pkg *model.Package) *generator {
 }
 
 func (g *generator) declare(decl jen.Code) { g.decls = append(g.decls, decl) }
-
-func (g *generator) check(err error) {
-	if err != nil {
-		g.errs = append(g.errs, err)
-	}
-}
 
 // share names a type's declaration for a role such as "decode%s", and has write
 // declare it once, later. The hint names a type that has no name of its own.

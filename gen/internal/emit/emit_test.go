@@ -31,12 +31,3 @@ func TestGeneratedNamesGiveWayToTheUsers(t *testing.T) {
 		}
 	}
 }
-
-func TestHidingABuiltInIsAnErrorOnlyIfItIsNeeded(t *testing.T) {
-	if _, err := emit.File(withTaken("error")); err == nil || !strings.Contains(err.Error(), "own error") {
-		t.Errorf("got %v", err)
-	}
-	if _, err := emit.File(withTaken("append")); err != nil {
-		t.Error(err)
-	}
-}

@@ -52,7 +52,7 @@ func (g *generator) as(basic string, t *model.Type, value jen.Code) jen.Code {
 	if t.Go.String() == basic && !t.Hidden {
 		return value
 	}
-	return g.builtin(basic).Call(value)
+	return jen.Id(basic).Call(value)
 }
 
 func (g *generator) encodeInline(p place, u use) block {
@@ -125,7 +125,7 @@ func (g *generator) keyName(t *model.Type) jen.Code {
 	case t.Kind == model.Text:
 		return g.json("TextKey")
 	case t.Kind == model.Enum && t.Renamed():
-		return jen.Func().Params(g.local("key").Add(g.spell(t.Go))).Params(g.builtin("string"), g.builtin("error")).
+		return jen.Func().Params(g.local("key").Add(g.spell(t.Go))).Params(jen.Id("string"), jen.Id("error")).
 			Block(jen.Return(g.enumName(t, g.local("key")), jen.Nil()))
 	}
 	return g.json("StringKey")
@@ -143,7 +143,7 @@ func (g *generator) encodeUnion(p place, t *model.Type) block {
 		if !v.Pointer {
 			arm(g.spell(v.Type.Go), jen.Op("&").Add(variant))
 		}
-		arm(jen.Op("*").Add(g.spell(v.Type.Go)), g.qual("cmp", "Or").Call(variant, g.builtin("new").Call(g.spell(v.Type.Go))))
+		arm(jen.Op("*").Add(g.spell(v.Type.Go)), g.qual("cmp", "Or").Call(variant, jen.Id("new").Call(g.spell(v.Type.Go))))
 	}
 	cases = append(cases, jen.Default().Block(
 		g.write("Fail", g.qual("errors", "New").Call(jen.Lit("its type is not one of the union's variants")))))
@@ -151,7 +151,7 @@ func (g *generator) encodeUnion(p place, t *model.Type) block {
 }
 
 func (g *generator) encodeField(p place, f *model.Field) block {
-	if f.OmitEmpty && shape(f.Type) == model.Array && f.Type.Len == 0 {
+	if f.OmitEmpty && f.Type.Shape() == model.Array && f.Type.Len == 0 {
 		return nil
 	}
 	var conditions block
@@ -173,13 +173,13 @@ func (g *generator) encodeField(p place, f *model.Field) block {
 
 // presence lists what must hold for a field to be written.
 func (g *generator) presence(p place, f *model.Field) (conditions block) {
-	kind := shape(f.Type)
+	kind := f.Type.Shape()
 	compares := f.OmitZero == model.ZeroNil || f.OmitZero == model.ZeroCompare
 	switch {
 	case f.OmitsNil():
 		conditions = block{p.value().Op("!=").Nil()}
 	case f.OmitEmpty && kind == model.Slice:
-		conditions = block{g.builtin("len").Call(p.value()).Op(">").Lit(0)}
+		conditions = block{jen.Id("len").Call(p.value()).Op(">").Lit(0)}
 	case kind == model.Struct || kind == model.Array:
 		if compares {
 			conditions = block{p.value().Op("!=").Parens(g.zeroAt(p, f.Type))}
@@ -198,7 +198,7 @@ func (g *generator) presence(p place, f *model.Field) (conditions block) {
 		for _, part := range f.ZeroParts {
 			zero := jen.Nil()
 			if part.Type != nil {
-				zero = jen.Op("*").Add(g.builtin("new")).Call(g.spell(part.Type))
+				zero = jen.Op("*").Id("new").Call(g.spell(part.Type))
 			}
 			parts = append(parts, p.operand().Id(part.Selector).Op("!=").Add(zero))
 		}

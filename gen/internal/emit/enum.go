@@ -6,6 +6,9 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
+// mostOnOneLine is the most values of an enum that are listed on one line.
+const mostOnOneLine = 6
+
 func (g *generator) readEnum(t *model.Type, c *model.Constraints) jen.Code {
 	var names []string
 	for _, v := range t.Allowed(c) {
@@ -15,7 +18,7 @@ func (g *generator) readEnum(t *model.Type, c *model.Constraints) jen.Code {
 	if c.Enum == nil {
 		args = block{g.share(t, "%sValues", "", func(name string) {
 			list := jen.Values(literals(names)...)
-			if len(names) > 6 {
+			if len(names) > mostOnOneLine {
 				list = lines(literals(names)...)
 			}
 			g.declare(jen.Var().Id(name).Op("=").Index().String().Add(list))
@@ -28,19 +31,27 @@ func (g *generator) readEnum(t *model.Type, c *model.Constraints) jen.Code {
 	return g.share(t, "%sNamed", "", func(name string) {
 		var cases block
 		for _, v := range t.Values {
-			cases = append(cases, jen.Case(jen.Lit(v.Wire)).Block(jen.Return(jen.Id(v.Literal))))
+			cases = append(cases, jen.Case(jen.Lit(v.Wire)).Block(jen.Return(g.enumConstant(t, v))))
 		}
-		g.declare(jen.Func().Id(name).Params(g.local("name").Add(g.builtin("string"))).Add(g.spell(t.Go)).Block(
+		g.declare(jen.Func().Id(name).Params(g.local("name").Id("string")).Add(g.spell(t.Go)).Block(
 			jen.Switch(g.local("name")).Block(cases...),
 			jen.Return(g.zero(t))))
 	}).Call(read)
+}
+
+// enumConstant writes a value by its constant's name, if the file can.
+func (g *generator) enumConstant(t *model.Type, v model.EnumValue) jen.Code {
+	if v.Constant == nil || t.Hidden {
+		return jen.Id(v.Literal)
+	}
+	return g.spell(v.Constant)
 }
 
 // enumName is an enum's value as a string. One that no constant has is written
 // as it is, in digits if need be, so that the result still fits its schema.
 func (g *generator) enumName(t *model.Type, value jen.Code) jen.Code {
 	if !t.Renamed() {
-		return g.builtin("string").Call(value)
+		return jen.Id("string").Call(value)
 	}
 	if t.Hidden {
 		value = g.convert(t, value)
@@ -48,18 +59,18 @@ func (g *generator) enumName(t *model.Type, value jen.Code) jen.Code {
 	return g.share(t, "nameOf%s", "", func(name string) {
 		var cases block
 		for _, v := range t.Values {
-			cases = append(cases, jen.Case(jen.Id(v.Literal)).Block(jen.Return(jen.Lit(v.Wire))))
+			cases = append(cases, jen.Case(g.enumConstant(t, v)).Block(jen.Return(jen.Lit(v.Wire))))
 		}
 		var other jen.Code
 		switch v := g.local("v"); t.Basic[0] {
 		case 's':
-			other = g.builtin("string").Call(v)
+			other = jen.Id("string").Call(v)
 		case 'i':
-			other = g.qual("strconv", "FormatInt").Call(g.builtin("int64").Call(v), jen.Lit(10))
+			other = g.qual("strconv", "FormatInt").Call(jen.Id("int64").Call(v), jen.Lit(10))
 		default:
-			other = g.qual("strconv", "FormatUint").Call(g.builtin("uint64").Call(v), jen.Lit(10))
+			other = g.qual("strconv", "FormatUint").Call(jen.Id("uint64").Call(v), jen.Lit(10))
 		}
-		g.declare(jen.Func().Id(name).Params(g.local("v").Add(g.spell(t.Go))).Add(g.builtin("string")).Block(
+		g.declare(jen.Func().Id(name).Params(g.local("v").Add(g.spell(t.Go))).Id("string").Block(
 			jen.Switch(g.local("v")).Block(cases...),
 			jen.Return(other)))
 	}).Call(value)

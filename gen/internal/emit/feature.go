@@ -1,12 +1,13 @@
 package emit
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpgen/mcpgen/gen/internal/listing"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
-	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
 // A registration is one feature on its way to AddTool, AddResource or AddPrompt.
@@ -17,15 +18,9 @@ type registration struct {
 	funcs  []*model.Func // all that it calls
 }
 
-func (g *generator) describe(kind, goName string, f *model.Feature) *registration {
-	r := &registration{kind: kind, title: camel(goName)}
-	r.fields.text("Name", f.Name)
-	r.fields.text("Title", f.Title)
-	r.fields.text("Description", f.Description)
-	g.icon(&r.fields, f.Icon)
-	r.fields.text("Toolset", f.Toolset)
-	r.fields.texts("Scopes", f.Scopes)
-	return r
+// newRegistration starts with the fields of an mcp.Tool, mcp.Resource or mcp.Prompt.
+func (g *generator) newRegistration(goName string, feature reflect.Value) *registration {
+	return &registration{kind: feature.Type().Name(), title: camel(goName), fields: g.fieldsOf(feature)}
 }
 
 // register declares the function that adds a feature, and returns a call of it.
@@ -37,7 +32,7 @@ func (g *generator) register(r *registration, body block) jen.Code {
 	params, args := g.dependencies(receivers)
 	handler := jen.Func().
 		Params(g.local("ctx").Add(g.qual("context", "Context")), g.local("req").Op("*").Add(g.mcp("Request"))).
-		Params(jen.Op("*").Add(g.mcp(r.kind+"Result")), g.builtin("error")).
+		Params(jen.Op("*").Add(g.mcp(r.kind+"Result")), jen.Id("error")).
 		Block(body...)
 	name := g.claim("register" + r.title)
 	g.declare(jen.Func().Id(name).Params(params...).Block(
@@ -46,49 +41,18 @@ func (g *generator) register(r *registration, body block) jen.Code {
 }
 
 func (g *generator) tool(t *model.Tool) jen.Code {
-	r := g.describe("Tool", t.Handler.Name, &t.Feature)
-	var hints keyed
-	hints.flag("ReadOnly", t.ReadOnly)
-	if t.Destructive != nil {
-		hints.set("Destructive", g.builtin("new").Call(jen.Lit(*t.Destructive)))
-	}
-	hints.flag("Idempotent", t.Idempotent)
-	if t.OpenWorld != nil {
-		hints.set("OpenWorld", g.builtin("new").Call(jen.Lit(*t.OpenWorld)))
-	}
-	if hints != nil {
-		r.fields.set("Hints", g.mcp("ToolHints").Values(hints...))
-	}
-	r.fields.texts("Aliases", t.Aliases)
-	if t.Timeout != 0 {
-		r.fields.set("Timeout", g.duration(t.Timeout))
-	}
-	r.fields.flag("Strict", t.Strict)
-	if t.Task != model.TaskNever {
-		modes := map[model.TaskMode]string{model.TaskOptional: "TaskOptional", model.TaskRequired: "TaskRequired", model.TaskManual: "TaskManual"}
-		r.fields.set("Task", g.mcp(modes[t.Task]))
-	}
-	input, err := schema.Input(t.Handler)
-	r.fields.set("InputSchema", g.schemaLiteral(input, err, 2))
-	if output, err := schema.Output(t.Handler); output != nil || err != nil {
-		r.fields.set("OutputSchema", g.schemaLiteral(output, err, 2))
-	}
+	r := g.newRegistration(t.Handler.Name, reflect.ValueOf(listing.Tool(t)))
 	return g.register(r, g.handler(r, t.Handler))
 }
 
 func (g *generator) resource(res *model.Resource) jen.Code {
-	var r *registration
+	var goName string
 	if res.Value != nil {
-		r = g.describe("Resource", res.Value.Name, &res.Feature)
+		goName = res.Value.Name
 	} else {
-		r = g.describe("Resource", res.Handler.Name, &res.Feature)
+		goName = res.Handler.Name
 	}
-	r.fields = slices.Insert(r.fields, 0, jen.Code(jen.Id("URI").Op(":").Lit(res.URI)))
-	r.fields.text("MIMEType", res.MIME)
-	if res.TTL != 0 {
-		r.fields.set("TTL", g.duration(res.TTL))
-	}
-	r.fields.flag("Public", res.Public)
+	r := g.newRegistration(goName, reflect.ValueOf(listing.Resource(res)))
 	if res.List != nil {
 		r.fields.set("List", g.lister(r, res.List))
 	}
@@ -99,26 +63,14 @@ func (g *generator) resource(res *model.Resource) jen.Code {
 	case v.Bytes:
 		return g.register(r, append(block{g.local("out").Op(":=").Id(v.Name)}, g.blobResult()...))
 	case v.Named:
-		return g.register(r, block{jen.Return(g.contents("Text", g.builtin("string").Call(jen.Id(v.Name))), jen.Nil())})
+		return g.register(r, block{jen.Return(g.contents("Text", jen.Id("string").Call(jen.Id(v.Name))), jen.Nil())})
 	default:
 		return g.register(r, block{jen.Return(g.contents("Text", jen.Id(v.Name)), jen.Nil())})
 	}
 }
 
 func (g *generator) prompt(p *model.Prompt) jen.Code {
-	r := g.describe("Prompt", p.Handler.Name, &p.Feature)
-	var arguments block
-	for _, f := range p.Handler.Args.Fields {
-		var k keyed
-		k.text("Name", f.Name)
-		k.text("Title", f.Title)
-		k.text("Description", schema.Describe(f))
-		k.flag("Required", f.Required)
-		arguments = append(arguments, jen.Values(k...))
-	}
-	if arguments != nil {
-		r.fields.set("Arguments", jen.Index().Add(g.mcp("PromptArgument"), lines(arguments...)))
-	}
+	r := g.newRegistration(p.Handler.Name, reflect.ValueOf(listing.Prompt(p)))
 	g.completers(r, p.Completers)
 	return g.register(r, g.handler(r, p.Handler))
 }
@@ -130,12 +82,12 @@ func (g *generator) completers(r *registration, completers []*model.Completer) {
 		if c.Func == nil {
 			completer = g.mcp("CompleteFrom").Call(literals(c.Values)...)
 		} else {
-			completer = g.adapt(r, c.Func, jen.Index().Add(g.builtin("string")), g.local("prefix"))
+			completer = g.adapt(r, c.Func, jen.Index().Id("string"), g.local("prefix"))
 		}
 		entries = append(entries, jen.Lit(c.Arg).Op(":").Add(completer))
 	}
 	if entries != nil {
-		r.fields.set("Complete", jen.Map(g.builtin("string")).Add(g.mcp("Completer"), lines(entries...)))
+		r.fields.set("Complete", jen.Map(jen.Id("string")).Add(g.mcp("Completer"), lines(entries...)))
 	}
 }
 
@@ -146,10 +98,10 @@ func (g *generator) lister(r *registration, l *model.Lister) jen.Code {
 	}
 	list, i, uri := g.local("list"), g.local("i"), g.local("uri")
 	body := append(g.invoke(r, &l.Func, true),
-		jen.Add(list).Op(":=").Add(g.builtin("make")).Call(result, g.builtin("len").Call(g.local("out"))),
+		jen.Add(list).Op(":=").Make(result, jen.Id("len").Call(g.local("out"))),
 		jen.For(jen.List(i, uri).Op(":=").Range().Add(g.local("out"))).Block(jen.Add(list).Index(i).Dot("URI").Op("=").Add(uri)),
 		jen.Return(list, jen.Nil()))
-	return jen.Func().Params(g.local("ctx").Add(g.qual("context", "Context"))).Params(result, g.builtin("error")).Block(body...)
+	return jen.Func().Params(g.local("ctx").Add(g.qual("context", "Context"))).Params(result, jen.Id("error")).Block(body...)
 }
 
 // adapt gives a function the context and the error that the runtime expects.
@@ -160,13 +112,13 @@ func (g *generator) adapt(r *registration, f *model.Func, result jen.Code, args 
 	}
 	params := block{g.local("ctx").Add(g.qual("context", "Context"))}
 	for _, arg := range args {
-		params = append(params, jen.Add(arg, g.builtin("string")))
+		params = append(params, jen.Add(arg, jen.Id("string")))
 	}
 	results := block{g.callOf(r, f, args)}
 	if !f.Error {
 		results = append(results, jen.Nil())
 	}
-	return jen.Func().Params(params...).Params(result, g.builtin("error")).Block(jen.Return(results...))
+	return jen.Func().Params(params...).Params(result, jen.Id("error")).Block(jen.Return(results...))
 }
 
 // function refers to a user's function or method.

@@ -110,7 +110,7 @@ func (g *generator) valueResult(r *registration, res model.Result, out place) (b
 	body = append(body, g.local("e").Op(":=").Add(g.local("req")).Dot("Encoder").Call())
 	body = append(body, g.encode(out, plain(t))...)
 	if r.kind == "Resource" {
-		return append(body, jen.Return(g.contents("Text", g.builtin("string").Call(g.write("Bytes"))), g.write("Err")))
+		return append(body, jen.Return(g.contents("Text", jen.Id("string").Call(g.write("Bytes"))), g.write("Err")))
 	}
 	return append(body, jen.Return(jen.Op("&").Add(g.mcp("ToolResult")).Values(jen.Id(field).Op(":").Add(g.write("Bytes"))), g.write("Err")))
 }
@@ -119,7 +119,7 @@ func (g *generator) blobResult() block {
 	out := g.local("out")
 	return block{
 		jen.If(jen.Add(out).Op("==").Nil()).Block(
-			jen.Add(out).Op("=").Index().Add(g.builtin("byte")).Values().Comment("a nil blob would be sent as text")),
+			jen.Add(out).Op("=").Index().Id("byte").Values().Comment("a nil blob would be sent as text")),
 		jen.Return(g.contents("Blob", out), jen.Nil()),
 	}
 }

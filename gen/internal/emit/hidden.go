@@ -12,14 +12,11 @@ import (
 // compiler infers the name.
 
 // generic declares a function once. The source is all that follows its name.
-func (g *generator) generic(want, source string, builtins ...string) *jen.Statement {
+func (g *generator) generic(want, source string) *jen.Statement {
 	name, ok := g.generics[want]
 	if !ok {
 		name = g.claim(want)
 		g.generics[want] = name
-		for _, builtin := range builtins {
-			g.builtin(builtin)
-		}
 		g.pending = append(g.pending, func() { g.declare(jen.Func().Id(name + source)) })
 	}
 	return jen.Id(name)
@@ -38,7 +35,7 @@ func (g *generator) store(p place, t *model.Type, value jen.Code) jen.Code {
 				(*s)[i] = E(b)
 			}
 		}`
-		return g.generic("setBytes", source, "make", "len").Call(p.addr(), value)
+		return g.generic("setBytes", source).Call(p.addr(), value)
 	}
 	return assign(p, value)
 }
@@ -55,15 +52,15 @@ func (g *generator) bytesOf(p place, t *model.Type) jen.Code {
 		}
 		return data
 	}`
-	return g.generic("bytesOf", source, "make", "len").Call(p.value())
+	return g.generic("bytesOf", source).Call(p.value())
 }
 
 // allocate points p at a new value.
 func (g *generator) allocate(p place, to *model.Type) jen.Code {
 	if to.Hidden {
-		return g.generic("makePointer", "[P ~*T, T any](p *P) { *p = new(T) }", "new").Call(p.addr())
+		return g.generic("makePointer", "[P ~*T, T any](p *P) { *p = new(T) }").Call(p.addr())
 	}
-	return assign(p, g.builtin("new").Call(g.spell(to.Go)))
+	return assign(p, jen.Id("new").Call(g.spell(to.Go)))
 }
 
 // start readies a pointer, slice or map to be filled.
@@ -81,7 +78,7 @@ func (g *generator) start(p place, t *model.Type) jen.Code {
 
 // zeroAt is the zero value of the type at p.
 func (g *generator) zeroAt(p place, t *model.Type) jen.Code {
-	if kind := shape(t); t.Hidden && (kind == model.Struct || kind == model.Array) {
+	if kind := t.Shape(); t.Hidden && (kind == model.Struct || kind == model.Array) {
 		return g.generic("zeroOf", "[T any](*T) (zero T) { return zero }").Call(p.addr())
 	}
 	return g.zero(t)

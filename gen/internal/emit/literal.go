@@ -30,8 +30,7 @@ func verbatim(text string) *jen.Statement {
 var rawSafe = strings.NewReplacer("`", `\u0060`, "\uFEFF", `\ufeff`)
 
 // schemaLiteral is a schema laid out for a line that is indented depth tabs.
-func (g *generator) schemaLiteral(text []byte, err error, depth int) *jen.Statement {
-	g.check(err)
+func (g *generator) schemaLiteral(text mcpjson.Raw, depth int) *jen.Statement {
 	return g.json("Raw").Call(jen.Id("`" + rawSafe.Replace(string(layout(nil, text, depth))) + "`"))
 }
 
@@ -98,7 +97,7 @@ func (g *generator) constant(t *model.Type, r mcpjson.Raw) jen.Code {
 	case model.Enum:
 		for _, v := range t.Values {
 			if v.Wire == text {
-				return jen.Id(v.Literal)
+				return g.enumConstant(t, v)
 			}
 		}
 	case model.Pointer:
@@ -108,7 +107,7 @@ func (g *generator) constant(t *model.Type, r mcpjson.Raw) jen.Code {
 			default:
 				value = g.convert(t.Elem, value)
 			}
-			return g.builtin("new").Call(value)
+			return jen.Id("new").Call(value)
 		}
 	case model.Slice, model.Array:
 		var items []jen.Code
@@ -134,7 +133,7 @@ func (g *generator) convert(t *model.Type, value jen.Code) *jen.Statement {
 
 // zero writes the zero value of t.
 func (g *generator) zero(t *model.Type) *jen.Statement {
-	switch shape(t) {
+	switch t.Shape() {
 	case model.Bool:
 		return jen.False()
 	case model.String:
@@ -146,33 +145,5 @@ func (g *generator) zero(t *model.Type) *jen.Statement {
 	case model.Struct, model.Array:
 		return g.spell(t.Go).Values()
 	}
-	return jen.Op("*").Add(g.builtin("new")).Call(g.spell(t.Go))
-}
-
-// shape sorts types by what their zero and empty values look like in Go: Bool,
-// String, Int for every number, Slice for maps too, Pointer for interfaces too,
-// Array or Struct.
-func shape(t *model.Type) model.Kind {
-	kind := t.Kind
-	if kind == model.Text || kind == model.JSON {
-		kind = t.Under
-	}
-	switch kind {
-	case model.Enum:
-		if t.Basic == "string" {
-			return model.String
-		}
-		return model.Int
-	case model.Number:
-		return model.String
-	case model.Uint, model.Float, model.Duration:
-		return model.Int
-	case model.Bytes, model.Raw, model.Map:
-		return model.Slice
-	case model.Any, model.Union:
-		return model.Pointer
-	case model.Time:
-		return model.Struct
-	}
-	return kind
+	return jen.Op("*").Id("new").Call(g.spell(t.Go))
 }

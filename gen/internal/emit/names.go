@@ -15,22 +15,20 @@ import (
 // names hands out identifiers. No two things in the file share one, except for
 // locals with the same job, so nothing of ours or of the user's is ever hidden.
 type names struct {
-	pkg      *model.Package
-	used     map[string]bool
-	tried    map[string]int // the last suffix given to each name
-	locals   map[string]string
-	imports  map[string]string // by path
-	builtins map[string]bool   // the predeclared names that the file relies on
+	pkg     *model.Package
+	used    map[string]bool
+	tried   map[string]int // the last suffix given to each name
+	locals  map[string]string
+	imports map[string]string // by path
 }
 
 func newNames(pkg *model.Package) names {
 	n := names{
-		pkg:      pkg,
-		used:     map[string]bool{"RegisterMCP": true, "NewMCPServer": true, "main": true, "init": true, "_": true},
-		tried:    map[string]int{},
-		locals:   map[string]string{},
-		imports:  map[string]string{},
-		builtins: map[string]bool{},
+		pkg:     pkg,
+		used:    map[string]bool{"RegisterMCP": true, "NewMCPServer": true, "main": true, "init": true, "_": true},
+		tried:   map[string]int{},
+		locals:  map[string]string{},
+		imports: map[string]string{},
 	}
 	for _, form := range pkg.Forms {
 		n.used[form.Func] = true
@@ -65,11 +63,6 @@ func (n *names) nested(job string, depth int) *jen.Statement {
 		job += strconv.Itoa(depth + 1)
 	}
 	return n.local(job)
-}
-
-func (n *names) builtin(name string) *jen.Statement {
-	n.builtins[name] = true
-	return jen.Id(name)
 }
 
 func (n *names) importName(path, pkgName string) string {

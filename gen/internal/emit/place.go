@@ -79,20 +79,8 @@ type keyed []jen.Code
 
 func (k *keyed) set(name string, value jen.Code) { *k = append(*k, jen.Id(name).Op(":").Add(value)) }
 
-func (k *keyed) text(name, value string) {
-	if value != "" {
-		k.set(name, jen.Lit(value))
-	}
-}
-
 func (k *keyed) flag(name string, value bool) {
 	if value {
 		k.set(name, jen.True())
-	}
-}
-
-func (k *keyed) texts(name string, values []string) {
-	if len(values) > 0 {
-		k.set(name, jen.Index().String().Values(literals(values)...))
 	}
 }

@@ -1,8 +1,11 @@
 package emit
 
 import (
+	"reflect"
+
 	"github.com/dave/jennifer/jen"
 
+	"github.com/mcpgen/mcpgen/gen/internal/listing"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
@@ -78,39 +81,27 @@ func (g *generator) main(s *model.Server) {
 }
 
 func (g *generator) options(s *model.Server) jen.Code {
-	var k keyed
-	k.text("Name", s.Name)
-	k.text("Version", s.Version)
-	k.text("Title", s.Title)
-	g.icon(&k, s.Icon)
+	k := g.fieldsOf(reflect.ValueOf(listing.Options(s)))
 	switch {
 	case s.InstructionsNamed:
-		k.set("Instructions", g.builtin("string").Call(jen.Id(s.Instructions)))
+		k.set("Instructions", jen.Id("string").Call(jen.Id(s.Instructions)))
 	case s.Instructions != "":
 		k.set("Instructions", jen.Id(s.Instructions))
 	}
-	k.flag("Strict", s.Strict)
 	if len(k) == 1 {
 		return g.mcp("Options").Values(k...)
 	}
 	return g.mcp("Options").Add(lines(k...))
 }
 
-func (g *generator) icon(k *keyed, uri string) {
-	if uri != "" {
-		k.set("Icons", jen.Index().Add(g.mcp("Icon")).Values(jen.Values(jen.Id("Src").Op(":").Lit(uri))))
-	}
-}
-
 // form writes the function that asks the user to fill in a struct.
 func (g *generator) form(f *model.Form) {
-	text, err := schema.Form(f)
 	ctx, key, message := g.local("ctx"), g.local("key"), g.local("message")
 	g.declare(jen.Commentf("%s asks the user to fill in a form. Pass its error up, unless it is", f.Func).Line().
 		Comment("[mcp.ErrDeclined] or [mcp.ErrCancelled]: the handler is then run again with the").Line().
 		Comment("answer. The key tells this question from the handler's others.").Line().
 		Func().Id(f.Func).
-		Params(jen.Add(ctx, g.qual("context", "Context")), jen.List(key, message).Add(g.builtin("string"))).
-		Params(g.spell(f.Type.Go), g.builtin("error")).
-		Block(jen.Return(g.mcp("Ask").Call(ctx, key, message, g.schemaLiteral(text, err, 1), g.decoder(f.Type, "Form")))))
+		Params(jen.Add(ctx, g.qual("context", "Context")), jen.List(key, message).Id("string")).
+		Params(g.spell(f.Type.Go), jen.Id("error")).
+		Block(jen.Return(g.mcp("Ask").Call(ctx, key, message, g.schemaLiteral(schema.Form(f), 1), g.decoder(f.Type, "Form")))))
 }

@@ -7,33 +7,23 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
-	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
-// An Undefined is the use of a name that a package does not declare.
-type Undefined struct {
-	Pos     token.Pos
-	Message string
-	Name    string
-	// Packages are those that could declare it: the one that the use names or
-	// is in, and then any that its file imports with a dot.
-	Packages []*Package
-}
-
 // check type-checks the annotated packages, and the user's that they import.
-func (p *Program) check(cfg packages.Config, annotated []*Package) error {
-	var order []*Package // each after its imports
+func (p *Program) check(cfg packages.Config, annotated []*ownPackage) error {
+	var order []*ownPackage // each after its imports
 	foreign := map[string]bool{}
-	seen := map[*Package]bool{}
-	var visit func(*Package) error
-	visit = func(pkg *Package) error {
+	seen := map[*ownPackage]bool{}
+	var visit func(*ownPackage) error
+	visit = func(pkg *ownPackage) error {
 		if seen[pkg] {
 			return nil
 		}
@@ -64,7 +54,7 @@ func (p *Program) check(cfg packages.Config, annotated []*Package) error {
 			return err
 		}
 	}
-	if p.Unsound {
+	if p.Faults.Failed() {
 		return nil
 	}
 
@@ -86,65 +76,30 @@ func (p *Program) check(cfg packages.Config, annotated []*Package) error {
 }
 
 // reportUnreadable reports the faults that leave nothing to type-check.
-func (p *Program) reportUnreadable(pkg *Package) {
+func (p *Program) reportUnreadable(pkg *ownPackage) {
 	for _, err := range pkg.syntaxErrors {
-		p.Unsound = true
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			// The rest in a file are mostly echoes of the first.
-			p.Diagnostics.At(list[0].Pos, list[0].Msg)
+			p.Faults.At(list[0].Pos, list[0].Msg)
 		}
 	}
 	if len(pkg.syntaxErrors) == 0 {
 		for _, err := range pkg.listing.Errors {
-			p.Unsound = true
-			p.Diagnostics.At(token.Position{Filename: pkg.Dir}, err.Msg)
+			p.Faults.At(token.Position{Filename: pkg.Dir}, err.Msg)
 		}
 	}
 }
 
-func (p *Package) imported(spec *ast.ImportSpec) *packages.Package {
+func (p *ownPackage) imported(spec *ast.ImportSpec) *packages.Package {
 	path, _ := strconv.Unquote(spec.Path.Value)
 	return p.listing.Imports[path]
-}
-
-// Imports yields the name and the path of each import in a file of the package.
-func (p *Package) Imports(file *ast.File) iter.Seq2[string, string] {
-	return func(yield func(name, path string) bool) {
-		for _, spec := range file.Imports {
-			path, _ := strconv.Unquote(spec.Path.Value)
-			name := path[strings.LastIndex(path, "/")+1:]
-			if spec.Name != nil {
-				name = spec.Name.Name
-			} else if listing := p.imported(spec); listing != nil && listing.Name != "" {
-				name = listing.Name
-			}
-			if !yield(name, path) {
-				return
-			}
-		}
-	}
-}
-
-// Scopes returns the user's packages in which a file of pkg looks up a name with
-// that qualifier. With none, they are pkg and those imported with a dot.
-func (p *Program) Scopes(pkg *Package, file *ast.File, qualifier string) []*Package {
-	var scopes []*Package
-	if qualifier == "" {
-		scopes, qualifier = append(scopes, pkg), "."
-	}
-	for name, path := range pkg.Imports(file) {
-		if name == qualifier && p.own[path] != nil {
-			scopes = append(scopes, p.own[path])
-		}
-	}
-	return scopes
 }
 
 type importer func(path string) (*types.Package, error)
 
 func (f importer) Import(path string) (*types.Package, error) { return f(path) }
 
-func (p *Program) checkPackage(pkg *Package) {
+func (p *Program) checkPackage(pkg *ownPackage) {
 	for _, file := range pkg.Files {
 		for _, path := range pkg.Imports(file) {
 			pkg.usesC = pkg.usesC || path == "C" || p.own[path] != nil && p.own[path].usesC
@@ -158,14 +113,14 @@ func (p *Program) checkPackage(pkg *Package) {
 		Importer:         importer(func(path string) (*types.Package, error) { return p.importPackage(pkg, path) }),
 		Error: func(err error) {
 			if typeErr, ok := errors.AsType[types.Error](err); ok {
-				p.reportTypeError(pkg, typeErr)
+				p.typeErrors = append(p.typeErrors, source.TypeError{Package: pkg.Package, Pos: typeErr.Pos, Message: typeErr.Msg})
 			}
 		},
 	}
-	pkg.Types, _ = config.Check(pkg.Path, p.Fset, pkg.Files, nil) // errors went to config.Error
+	pkg.Types, _ = config.Check(pkg.Path, p.fset, pkg.Files, nil) // errors went to config.Error
 }
 
-func (p *Program) importPackage(from *Package, path string) (*types.Package, error) {
+func (p *Program) importPackage(from *ownPackage, path string) (*types.Package, error) {
 	listing := from.listing.Imports[path]
 	switch {
 	case path == "unsafe":
@@ -184,30 +139,4 @@ func (p *Program) importPackage(from *Package, path string) (*types.Package, err
 		return nil, fmt.Errorf("%s", strings.TrimSpace(loaded.Errors[0].Msg))
 	}
 	return loaded.Types, nil
-}
-
-var (
-	undefinedName = regexp.MustCompile(`^undefined: (?:([\pL\pN_]+)\.)?([\pL\pN_]+)`)
-	// echo matches what follows from an undefined name, as in must(AskProfile(...)).
-	echo = regexp.MustCompile(`\b(invalid|unknown) type\b`)
-)
-
-func (p *Program) reportTypeError(pkg *Package, err types.Error) {
-	if strings.HasPrefix(err.Msg, "\t") {
-		return // the second half of a message
-	}
-	if len(p.Undefined) > 0 && echo.MatchString(err.Msg) {
-		return
-	}
-	// Such a type has no end, and neither would a walk over it.
-	p.Unsound = p.Unsound || strings.HasPrefix(err.Msg, "instantiation cycle")
-
-	if m := undefinedName.FindStringSubmatch(err.Msg); m != nil {
-		i := slices.IndexFunc(pkg.Files, func(f *ast.File) bool { return f.FileStart <= err.Pos && err.Pos <= f.FileEnd })
-		if owners := p.Scopes(pkg, pkg.Files[max(i, 0)], m[1]); owners != nil {
-			p.Undefined = append(p.Undefined, Undefined{err.Pos, err.Msg, m[2], owners})
-			return
-		}
-	}
-	p.Diagnostics.Errorf(err.Pos, "%s", err.Msg)
 }

@@ -9,9 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/token"
-	"go/types"
 	"path"
 	"path/filepath"
 	"slices"
@@ -21,6 +19,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/diag"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 // Config says where and how to run the go command.
@@ -30,51 +29,50 @@ type Config struct {
 	Env  []string
 }
 
-// A Program is the packages of one run.
+// A Program is the packages of one run. It implements [source.Program].
 type Program struct {
-	Fset        *token.FileSet
-	Diagnostics *diag.List
-	// Roots are the packages that the patterns matched, by import path.
-	Roots []*Package
-	// Undefined holds the type errors that generated code may be about to cure.
-	Undefined []Undefined
-	// Unsound says that the source is too broken to analyse.
-	Unsound bool
+	// Faults holds what keeps the source from being analysed, such as a syntax error.
+	Faults *diag.List
+
+	fset       *token.FileSet
+	roots      []*source.Package
+	typeErrors []source.TypeError
+	oldOutput  map[*source.Package][]byte
 
 	listed  map[string]*packages.Package // by import path
-	own     map[string]*Package
+	own     map[string]*ownPackage
 	foreign map[string]*packages.Package
-	decls   map[string]map[declKey]Decl // by file name
+	decls   map[string]map[declKey]source.Decl // by file name
 }
 
-// A Package is one of the user's packages.
-type Package struct {
-	Path, Name, Dir string
-	// Files are the compiled files, without our output.
-	Files []*ast.File
-	// Others are a root's test files, and those that build constraints exclude.
-	Others []*ast.File
-	// Annotated says that a comment in Files is, or tries to be, a directive.
-	Annotated bool
-	// Types is set for annotated roots and the user's packages that they import.
-	Types *types.Package
-
-	// OldOutput is what we last wrote here, or nil.
-	OldOutput []byte
-	// Occupied says that a file we did not write has our output's name.
-	Occupied bool
-
+// An ownPackage is one of the user's packages, with the state of its loading.
+type ownPackage struct {
+	*source.Package
 	listing      *packages.Package
 	root         bool
 	usesC        bool // itself, or through the user's other packages
 	syntaxErrors []error
 }
 
-// OutputPath returns the path of the package's generated file.
-func (p *Package) OutputPath() string { return filepath.Join(p.Dir, model.FileName) }
+// FileSet implements [source.Program].
+func (p *Program) FileSet() *token.FileSet { return p.fset }
 
-// Own returns the user's package of that import path, or nil.
-func (p *Program) Own(path string) *Package { return p.own[path] }
+// Roots returns the packages that the patterns matched, by import path.
+func (p *Program) Roots() []*source.Package { return p.roots }
+
+// TypeErrors implements [source.Program].
+func (p *Program) TypeErrors() []source.TypeError { return p.typeErrors }
+
+// Own implements [source.Program].
+func (p *Program) Own(path string) *source.Package {
+	if pkg := p.own[path]; pkg != nil {
+		return pkg.Package
+	}
+	return nil
+}
+
+// OldOutput returns what we last wrote in a package, or nil.
+func (p *Program) OldOutput(pkg *source.Package) []byte { return p.oldOutput[pkg] }
 
 // Packages loads the packages that match the patterns.
 func Packages(ctx context.Context, config Config, patterns []string) (*Program, error) {
@@ -88,8 +86,8 @@ func Packages(ctx context.Context, config Config, patterns []string) (*Program, 
 	}
 	fset := token.NewFileSet()
 	p := &Program{
-		Fset: fset, Diagnostics: &diag.List{Fset: fset},
-		own: map[string]*Package{}, decls: map[string]map[declKey]Decl{},
+		fset: fset, Faults: &diag.List{Fset: fset}, oldOutput: map[*source.Package][]byte{},
+		own: map[string]*ownPackage{}, decls: map[string]map[declKey]source.Decl{},
 	}
 	cfg := packages.Config{Context: ctx, Dir: config.Dir, Env: config.Env, Fset: fset}
 	if len(config.Tags) > 0 {
@@ -103,18 +101,18 @@ func Packages(ctx context.Context, config Config, patterns []string) (*Program, 
 	if len(roots) == 0 {
 		return nil, fmt.Errorf("%s matches no packages", strings.Join(patterns, " "))
 	}
-	var annotated []*Package
+	var annotated []*ownPackage
 	for _, listing := range roots {
 		pkg, err := p.readRoot(listing)
 		if err != nil {
 			return nil, err
 		}
-		p.Roots = append(p.Roots, pkg)
+		p.roots = append(p.roots, pkg.Package)
 		if pkg.Annotated {
 			annotated = append(annotated, pkg)
 		}
 	}
-	slices.SortFunc(p.Roots, func(a, b *Package) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(p.roots, func(a, b *source.Package) int { return strings.Compare(a.Path, b.Path) })
 	return p, p.check(cfg, annotated)
 }
 

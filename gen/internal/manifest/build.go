@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/mcpgen/mcpgen/gen/internal/listing"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/schema"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -23,7 +24,8 @@ func Build(ctx context.Context, options *model.Server, packages []*model.Package
 		server: mcp.NewServer(mcp.Options{PageSize: math.MaxInt32, StateKey: make([]byte, 32)}),
 	}
 	b.Version = Version
-	b.Server = Server{options.Name, options.Version, options.Title, icons(options.Icon), options.InstructionsText}
+	about := listing.Options(options)
+	b.Server = Server{about.Name, about.Version, about.Title, about.Icons, options.InstructionsText}
 	b.Unlisted.Tools, b.Unlisted.Resources, b.Unlisted.Prompts = map[string]Unlisted{}, map[string]Unlisted{}, map[string]Unlisted{}
 	for _, pkg := range packages {
 		if err := b.register(pkg); err != nil {
@@ -68,75 +70,54 @@ func (b *builder) register(pkg *model.Package) error {
 	return nil
 }
 
-var taskModes = map[model.TaskMode]string{model.TaskOptional: "optional", model.TaskRequired: "required", model.TaskManual: "manual"}
+var taskModeNames = map[mcp.TaskMode]string{mcp.TaskOptional: "optional", mcp.TaskRequired: "required", mcp.TaskManual: "manual"}
 
-func (b *builder) tool(t *model.Tool) (err error) {
-	tool := mcp.Tool{
-		Name: t.Name, Title: t.Title, Description: t.Description, Icons: icons(t.Icon), Aliases: t.Aliases,
-		Hints: mcp.ToolHints{ReadOnly: t.ReadOnly, Destructive: t.Destructive, Idempotent: t.Idempotent, OpenWorld: t.OpenWorld},
+// The methods below move what is unlisted off each feature, so that the server
+// hides none of them, and lists each as it would to any client.
+
+func (b *builder) tool(t *model.Tool) error {
+	tool := listing.Tool(t)
+	u := Unlisted{Aliases: tool.Aliases, Toolset: tool.Toolset, Scopes: tool.Scopes, Task: taskModeNames[tool.Task], Strict: tool.Strict || b.strict}
+	if tool.Timeout != 0 {
+		u.Timeout = tool.Timeout.String()
 	}
-	if tool.InputSchema, err = schema.Input(t.Handler); err != nil {
-		return err
-	}
-	if tool.OutputSchema, err = schema.Output(t.Handler); err != nil {
-		return err
-	}
-	u := Unlisted{Aliases: t.Aliases, Task: taskModes[t.Task], Strict: t.Strict || b.strict}
-	if t.Timeout != 0 {
-		u.Timeout = t.Timeout.String()
-	}
-	record(b.Unlisted.Tools, t.Name, &t.Feature, u)
+	record(b.Unlisted.Tools, tool.Name, u)
+	tool.Scopes, tool.Task = nil, mcp.TaskNever
 	return b.server.AddTool(tool, idle[mcp.ToolResult])
 }
 
-func (b *builder) resource(r *model.Resource) (err error) {
-	u := Unlisted{Blob: r.Value != nil && r.Value.Bytes || r.Handler != nil && r.Handler.Result.Kind == model.ResultBlob}
+func (b *builder) resource(r *model.Resource) error {
+	resource := listing.Resource(r)
+	u := Unlisted{Toolset: resource.Toolset, Scopes: resource.Scopes}
+	if r.Handler == nil {
+		u.Blob = r.Value.Bytes
+	} else {
+		u.Blob, u.ContentSchema = r.Handler.Result.Kind == model.ResultBlob, schema.Content(r.Handler)
+	}
 	if r.Template {
-		if u.ArgumentSchema, err = schema.Input(r.Handler); err != nil {
-			return err
-		}
+		u.ArgumentSchema = schema.Input(r.Handler)
 	}
-	if r.Handler != nil {
-		unwrapped := *r.Handler
-		unwrapped.Result.Object = true // only a tool wraps its value in {"result": v}
-		if u.ContentSchema, err = schema.Output(&unwrapped); err != nil {
-			return err
-		}
-	}
-	record(b.Unlisted.Resources, r.URI, &r.Feature, u)
-	return b.server.AddResource(mcp.Resource{
-		URI: r.URI, Name: r.Name, Title: r.Title, Description: r.Description, Icons: icons(r.Icon), MIMEType: r.MIME,
-	}, idle[mcp.ResourceResult])
+	record(b.Unlisted.Resources, resource.URI, u)
+	resource.Scopes = nil
+	return b.server.AddResource(resource, idle[mcp.ResourceResult])
 }
 
-func (b *builder) prompt(p *model.Prompt) (err error) {
-	prompt := mcp.Prompt{Name: p.Name, Title: p.Title, Description: p.Description, Icons: icons(p.Icon)}
-	for _, f := range p.Handler.Args.Fields {
-		prompt.Arguments = append(prompt.Arguments, mcp.PromptArgument{Name: f.Name, Title: f.Title, Description: schema.Describe(f), Required: f.Required})
-	}
-	var u Unlisted
+func (b *builder) prompt(p *model.Prompt) error {
+	prompt := listing.Prompt(p)
+	u := Unlisted{Toolset: prompt.Toolset, Scopes: prompt.Scopes}
 	if prompt.Arguments != nil {
-		if u.ArgumentSchema, err = schema.Input(p.Handler); err != nil {
-			return err
-		}
+		u.ArgumentSchema = schema.Input(p.Handler)
 	}
-	record(b.Unlisted.Prompts, p.Name, &p.Feature, u)
+	record(b.Unlisted.Prompts, prompt.Name, u)
+	prompt.Scopes = nil
 	return b.server.AddPrompt(prompt, idle[mcp.PromptResult])
 }
 
 // record keeps what is unlisted about a feature, if anything is.
-func record(all map[string]Unlisted, id string, f *model.Feature, u Unlisted) {
-	u.Toolset, u.Scopes = f.Toolset, f.Scopes
+func record(all map[string]Unlisted, id string, u Unlisted) {
 	if !reflect.ValueOf(u).IsZero() {
 		all[id] = u
 	}
 }
 
 func idle[R any](context.Context, *mcp.Request) (*R, error) { return new(R), nil }
-
-func icons(uri string) []mcp.Icon {
-	if uri == "" {
-		return nil
-	}
-	return []mcp.Icon{{Src: uri}}
-}

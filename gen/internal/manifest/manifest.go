@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -45,7 +46,7 @@ type Feature struct {
 	Listed
 	Unlisted
 	// Input describes the arguments and Output the JSON result. Either may be nil.
-	Input, Output *Schema
+	Input, Output *schema.Schema
 }
 
 // Listed is what a client is told about a feature.
@@ -195,7 +196,7 @@ func (f *Feature) read(entry mcpjson.Raw) (err error) {
 	for _, s := range []struct {
 		key  string
 		text mcpjson.Raw
-		into **Schema
+		into **schema.Schema
 	}{
 		{"inputSchema", f.InputSchema, &f.Input}, {"argumentSchema", f.ArgumentSchema, &f.Input},
 		{"outputSchema", f.OutputSchema, &f.Output}, {"contentSchema", f.ContentSchema, &f.Output},
@@ -203,7 +204,7 @@ func (f *Feature) read(entry mcpjson.Raw) (err error) {
 		if s.text == nil {
 			continue
 		}
-		if *s.into, err = ParseSchema(s.text); err != nil {
+		if *s.into, err = schema.Parse(s.text); err != nil {
 			return fmt.Errorf("%s: %w", s.key, err)
 		}
 	}

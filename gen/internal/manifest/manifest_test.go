@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
 // testdata/v1.json is never to be rewritten: users keep such files for years.
@@ -18,6 +20,11 @@ func readV1(t testing.TB) []byte {
 		t.Fatal(err)
 	}
 	return bytes.ReplaceAll(data, []byte("\r"), nil)
+}
+
+// property returns the object's property at an index.
+func property(object *schema.Schema, index int) *schema.Schema {
+	return slices.Collect(object.Properties.ValuesFromOldest())[index]
 }
 
 func TestFormat1CanBeRead(t *testing.T) {
@@ -32,7 +39,7 @@ func TestFormat1CanBeRead(t *testing.T) {
 	if got, want := strings.Join(ids, " "), "ping place tree shop://terms shop://logo shop://categories/{name}{?depth} pitch"; got != want {
 		t.Fatalf("got %s, want %s", got, want)
 	}
-	place, category := m.Tools[1], m.Templates[0].Output.Properties[1].Items
+	place, category := m.Tools[1], schema.Body(property(m.Templates[0].Output, 1).Items)
 	for what, pair := range map[string][2]any{
 		"version":   {m.Server.Version, "1.2.0"},
 		"aliases":   {strings.Join(place.Aliases, ","), "buy,purchase"},
@@ -43,10 +50,10 @@ func TestFormat1CanBeRead(t *testing.T) {
 		"blob":      {m.Resources[1].Blob, true},
 		"strict":    {place.Strict, true},
 		"read-only": {m.Tools[0].Hints.ReadOnly, true},
-		"maximum":   {place.Input.Properties[3].Max.Number.RatString(), "9007199254740993"},
-		"nullable":  {place.Input.Properties[4].Null, true},
-		"recursion": {category.Properties[1].Items.Shape, category.Shape},
-		"enum":      {m.Prompts[0].Input.Properties[1].Enum[1].Text, "lively"},
+		"maximum":   {property(place.Input, 3).Maximum.String(), "9007199254740993"},
+		"nullable":  {schema.Nullable(property(place.Input, 4)), true},
+		"recursion": {schema.Body(property(category, 1).Items), category},
+		"enum":      {schema.Show(property(m.Prompts[0].Input, 1).Enum[1]), `"lively"`},
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("%s: got %v, want %v", what, pair[0], pair[1])

@@ -1,8 +1,8 @@
 // Package model describes what an annotated package offers, as plain data.
 //
 // The analyser builds it and has found every fault by then, so its readers
-// check nothing. It knows no protocol revision and no go/types. Every list is
-// in a fixed order: that of the source, unless a comment says otherwise.
+// check nothing. It knows no protocol revision, and holds no syntax or checked types.
+// Every list is in a fixed order: that of the source, unless a comment says otherwise.
 package model
 
 import "time"

@@ -94,6 +94,21 @@ func (t *Type) Deref() *Type {
 	return t
 }
 
+// Children returns the types of the values that t holds directly.
+func (t *Type) Children() []*Type {
+	var held []*Type
+	if t.Elem != nil {
+		held = append(held, t.Elem)
+	}
+	for _, f := range t.Fields {
+		held = append(held, f.Type)
+	}
+	for _, v := range t.Variants {
+		held = append(held, v.Type)
+	}
+	return held
+}
+
 // A Spelling is Go source, in pieces to be written one after another. The
 // spelling of map[string]*pkg.T is {Text: "map[string]*"}, {Text: "T", PkgPath:
 // "example.com/pkg", PkgName: "pkg"}. Everything in it is accessible from the
@@ -119,13 +134,15 @@ func (s Spelling) String() string {
 	return b.String()
 }
 
-// An EnumValue is one constant of an enum. Its constant may be unexported, so
-// generated code uses Literal.
+// An EnumValue is one constant of an enum.
 type EnumValue struct {
 	Wire    string // the string on the wire, unquoted
 	Literal string // the Go value as an untyped constant: `"open"` or `2`
-	Title   string // for display, or ""
-	Doc     string
+	// Constant names the value. It is nil if the generated file cannot refer to
+	// the constant on every platform, and must use Literal.
+	Constant Spelling
+	Title    string // for display, or ""
+	Doc      string
 }
 
 // A Variant is one of the types that a union can hold.

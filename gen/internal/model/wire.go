@@ -60,3 +60,45 @@ func (f *Field) AlwaysWritten() bool {
 	return !f.OmitEmpty && f.OmitZero == ZeroNever && !f.OmitsNil() &&
 		!slices.ContainsFunc(f.Via, func(e Embedded) bool { return e.Pointer != nil })
 }
+
+// Shape sorts types by what their zero and empty values look like in Go: Bool,
+// String, Int for every number, Slice for maps too, Pointer for interfaces too,
+// Array or Struct.
+func (t *Type) Shape() Kind {
+	kind := t.Kind
+	if kind == Text || kind == JSON {
+		kind = t.Under
+	}
+	switch kind {
+	case Enum:
+		if t.Basic == "string" {
+			return String
+		}
+		return Int
+	case Number:
+		return String
+	case Uint, Float, Duration:
+		return Int
+	case Bytes, Raw, Map:
+		return Slice
+	case Any, Union:
+		return Pointer
+	case Time:
+		return Struct
+	}
+	return kind
+}
+
+// ReadsAsExpression reports whether one Go expression decodes a value of t.
+// Other types are filled in place, by statements.
+func (t *Type) ReadsAsExpression() bool {
+	switch t.Kind {
+	case Pointer:
+		return !t.Hidden && !t.Recursive && t.Elem.ReadsAsExpression()
+	case Bytes:
+		return !t.Hidden && t.Elem == nil
+	case Bool, String, Int, Uint, Float, Enum, Time, Duration, Number, Raw, Any:
+		return !t.Hidden
+	}
+	return false
+}

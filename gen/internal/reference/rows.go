@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/gen/internal/schema"
 )
 
 // A row describes one place in a value. Its strings are Markdown for a table.
@@ -14,156 +15,160 @@ type row struct{ Path, Type, Required, Constraints, Description string }
 // once, and referred to after that.
 type table struct {
 	rows  []row
-	first map[*manifest.Shape]string // the path at which each was spelled out
+	first map[*schema.Schema]*manifest.Path // where each body was spelled out
 }
 
-func rows(s *manifest.Schema) []row {
+func rows(s *schema.Schema) []row {
 	if s == nil {
 		return nil
 	}
-	t := &table{first: map[*manifest.Shape]string{}}
-	if s.Type == "object" && s.Values == nil {
-		t.members("", s.Properties)
+	t := &table{first: map[*schema.Schema]*manifest.Path{}}
+	if body := schema.Body(s); body.Type == "object" && schema.MapValues(body) == nil {
+		t.members(nil, body, "")
 	} else {
-		t.add("", s, "")
+		t.add(nil, s, "", "")
 	}
 	return t.rows
 }
 
-func (t *table) members(path string, properties []manifest.Property) {
-	for _, p := range properties {
-		required := ""
-		if p.Required {
-			required = "yes"
+// members adds an object's properties, but for its tag, if it is a union's
+// variant: the path says what that is.
+func (t *table) members(path *manifest.Path, object *schema.Schema, tag string) {
+	required := schema.Required(object)
+	for name, property := range schema.Properties(object) {
+		switch {
+		case name == tag && tag != "":
+		case required[name]:
+			t.add(path.Member(name), property, "yes", "")
+		default:
+			t.add(path.Member(name), property, "", "")
 		}
-		t.add(manifest.Member(path, p.Name), p.Schema, required)
 	}
 }
 
 // add writes the row of a value, and those of its parts. The elements of an
 // array or a map share its row.
-func (t *table) add(path string, s *manifest.Schema, required string) {
+func (t *table) add(path *manifest.Path, s *schema.Schema, required, tag string) {
 	r := row{Path: place(path), Required: required}
 	var types, limits []string
-	description, each := "", ""
-	for {
+	var body *schema.Schema // of the innermost element; nil if it has been shown
+	description := ""
+	for depth := 0; s != nil; depth++ {
+		body = schema.Body(s)
 		description = cmp.Or(description, s.Description, s.Title)
-		if first, seen := t.first[s.Shape]; seen {
-			types = append(types, orNull(s, "the type of "+place(first)))
-			s = nil
+		if first, seen := t.first[body]; seen {
+			types, body = append(types, orNull(s, "the type of "+place(first))), nil
 			break
 		}
-		if s.Properties != nil || s.Variants != nil || s.Items != nil || s.Values != nil {
-			t.first[s.Shape] = path
+		if body.Properties.Len() > 0 || body.AnyOf != nil || element(body) != nil {
+			t.first[body] = path
 		}
-		types = append(types, orNull(s, typeName(s.Shape)))
+		types = append(types, orNull(s, typeName(body)))
 		for _, limit := range constraints(s) {
-			limits = append(limits, each+limit)
+			limits = append(limits, strings.Repeat("each: ", depth)+limit)
 		}
-		if s.Items != nil {
-			s, path = s.Items, path+"[]"
-		} else if s.Values != nil {
-			s, path = s.Values, path+"{}"
-		} else {
-			break
+		if s = element(body); body.Items != nil {
+			path = path.With("[]")
+		} else if s != nil {
+			path = path.With("{}")
 		}
-		each += "each: "
 	}
 	r.Type, r.Constraints, r.Description = strings.Join(types, " of "), strings.Join(limits, "; "), cell(description)
 	t.rows = append(t.rows, r)
-	if s == nil {
+	if body == nil {
 		return
 	}
-	t.members(path, s.Properties)
-	for _, v := range s.Variants {
-		property, name := v.Tag()
-		variant := *v
-		if property != "" { // the path says what the tag is
-			variant.Shape = &manifest.Shape{Type: v.Type, Properties: v.Properties[1:]}
-		}
-		t.add(path+"("+cmp.Or(strings.Trim(property+"="+name, "="), v.Type)+")", &variant, "")
+	t.members(path, body, tag)
+	for _, v := range body.AnyOf {
+		property, name := schema.Tag(schema.Body(v))
+		t.add(path.With("("+cmp.Or(strings.Trim(property+"="+name, "="), schema.Body(v).Type)+")"), v, "", property)
 	}
 }
 
-func place(path string) string {
-	if path == "" {
+// element returns the schema of an array's elements or a map's values, or nil.
+func element(body *schema.Schema) *schema.Schema { return cmp.Or(body.Items, schema.MapValues(body)) }
+
+func place(path *manifest.Path) string {
+	if path == nil {
 		return "the whole"
 	}
-	return cellCode(path)
+	return cellCode(path.String())
 }
 
-func orNull(s *manifest.Schema, name string) string {
+func orNull(s *schema.Schema, name string) string {
 	switch {
-	case !s.Null:
+	case !schema.Nullable(s):
 		return name
-	case s.Items != nil || s.Values != nil:
+	case element(schema.Body(s)) != nil:
 		return "null or " + name
 	}
 	return name + " or null"
 }
 
-func typeName(s *manifest.Shape) string {
+func typeName(body *schema.Schema) string {
 	switch {
-	case s.Variants != nil:
+	case body.AnyOf != nil:
 		return "union"
-	case s.Values != nil:
+	case schema.MapValues(body) != nil:
 		return "map"
-	case s.Format+s.Encoding != "":
-		return line(s.Type + " (" + s.Format + s.Encoding + ")")
+	case body.Format+body.ContentEncoding != "":
+		return line(body.Type + " (" + body.Format + body.ContentEncoding + ")")
 	}
-	return line(cmp.Or(s.Type, "any"))
+	return line(cmp.Or(body.Type, "any"))
 }
 
-func constraints(s *manifest.Schema) (limits []string) {
-	if s.Enum != nil {
-		limits = append(limits, "one of "+values(s.Enum))
+func constraints(s *schema.Schema) (limits []string) {
+	body := schema.Body(s)
+	if body.Enum != nil {
+		limits = append(limits, "one of "+values(body.Enum))
 	}
-	limits = appendRange(limits, "", s.Min, s.Max)
-	if s.MultipleOf != nil {
-		limits = append(limits, "a multiple of "+s.MultipleOf.Text)
+	limits = appendRange(limits, "", schema.Limit(body, schema.Lower), schema.Limit(body, schema.Upper))
+	if body.MultipleOf != "" {
+		limits = append(limits, "a multiple of "+body.MultipleOf.String())
 	}
-	limits = appendRange(limits, "length ", s.MinLength, s.MaxLength)
-	if s.Pattern != "" {
-		limits = append(limits, "matches "+cellCode(s.Pattern))
+	limits = appendRange(limits, "length ", schema.Count(body.MinLength), schema.Count(body.MaxLength))
+	if body.Pattern != "" {
+		limits = append(limits, "matches "+cellCode(body.Pattern))
 	}
-	limits = appendRange(limits, "items: ", s.MinItems, s.MaxItems)
-	if s.Unique {
+	limits = appendRange(limits, "items: ", schema.Count(body.MinItems), schema.Count(body.MaxItems))
+	if body.UniqueItems {
 		limits = append(limits, "no repeats")
 	}
-	if s.Keys != nil {
-		for _, limit := range constraints(&manifest.Schema{Shape: &manifest.Shape{Enum: s.Keys.Enum, Pattern: s.Keys.Pattern}}) {
+	if body.PropertyNames != nil {
+		keys := schema.Body(body.PropertyNames)
+		for _, limit := range constraints(&schema.Schema{Enum: keys.Enum, Pattern: keys.Pattern}) {
 			limits = append(limits, "keys: "+limit)
 		}
 	}
 	if s.Default != nil {
-		limits = append(limits, "default "+cellCode(s.Default.String()))
+		limits = append(limits, "default "+cellCode(schema.Show(s.Default)))
 	}
 	if s.Examples != nil {
-		limits = append(limits, "for example "+values(s.Examples.Members))
+		limits = append(limits, "for example "+values(s.Examples))
 	}
 	return limits
 }
 
-func values(all []*manifest.Value) string {
+func values(all []any) string {
 	spans := make([]string, len(all))
 	for i, v := range all {
-		spans[i] = cellCode(v.String())
+		spans[i] = cellCode(schema.Show(v))
 	}
 	return strings.Join(spans, ", ")
 }
 
-func appendRange(limits []string, label string, least, most manifest.Bound) []string {
-	if least.Value != nil && most.Value != nil && !least.Exclusive && !most.Exclusive {
-		if least.Text == most.Text {
-			return append(limits, label+"exactly "+least.Text)
+func appendRange(limits []string, label string, least, most schema.Bound) []string {
+	if least.Number != "" && most.Number != "" && !least.Exclusive && !most.Exclusive {
+		if least.Number == most.Number {
+			return append(limits, label+"exactly "+least.Number.String())
 		}
-		return append(limits, label+least.Text+" to "+most.Text)
+		return append(limits, label+least.Number.String()+" to "+most.Number.String())
 	}
-	add := func(b manifest.Bound, inclusive, exclusive string) {
+	add := func(b schema.Bound, inclusive, exclusive string) {
 		if b.Exclusive {
-			limits = append(limits, label+exclusive+b.Text)
-		} else if b.Value != nil {
-			limits = append(limits, label+inclusive+b.Text)
+			limits = append(limits, label+exclusive+b.Number.String())
+		} else if b.Number != "" {
+			limits = append(limits, label+inclusive+b.Number.String())
 		}
 	}
 	add(least, "at least ", "over ")

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,55 @@ func (b *builder) describe(doc string, t *model.Type, c *model.Constraints) stri
 		return paragraphs(doc, "One of "+strings.Join(c.Enum, ", ")+".")
 	}
 	return doc
+}
+
+// describedValue matches a value as describe writes it.
+const describedValue = `"(?:[^"\\\n]|\\.)*"|-?\d[\d.eE+-]*`
+
+var (
+	valueList    = regexp.MustCompile(`(?m)(?:\A|\n\n)One of ((?:` + describedValue + `)(?:, (?:` + describedValue + `))*)\.$`)
+	valueComment = regexp.MustCompile(`(?m)^- (` + describedValue + `): `)
+	valueItem    = regexp.MustCompile(describedValue)
+)
+
+// Described is the description of a result's enum, taken apart. An output
+// schema lists an enum's values only there, since a handler may return others.
+type Described struct {
+	Doc      string
+	Values   []string          // quoted, if they are strings
+	Comments map[string]string // by value
+}
+
+// ReadDescription undoes describe. Values is nil if the text lists none.
+func ReadDescription(text string) Described {
+	d := Described{Doc: text, Comments: map[string]string{}}
+	commented := text
+	if lists := valueList.FindAllStringSubmatchIndex(text, -1); lists != nil {
+		at := lists[len(lists)-1]
+		d.Doc, d.Values, commented = text[:at[0]], valueItem.FindAllString(text[at[2]:at[3]], -1), text[at[1]:]
+	}
+	listed := d.Values != nil
+	comments := valueComment.FindAllStringSubmatchIndex(commented, -1)
+	rest := commented // what is neither the list nor a value's comment
+	for i, at := range comments {
+		end := len(commented)
+		if i+1 < len(comments) {
+			end = comments[i+1][0]
+		}
+		if i == 0 {
+			rest = commented[:at[0]]
+		}
+		value := commented[at[2]:at[3]]
+		d.Comments[value] = strings.TrimSpace(commented[at[1]:end])
+		if !listed { // every value has a comment
+			d.Values = append(d.Values, value)
+		}
+	}
+	if listed {
+		rest = d.Doc + rest
+	}
+	d.Doc = strings.TrimSpace(rest)
+	return d
 }
 
 // describeLimits puts constraints in words, for a schema that cannot hold them.

@@ -2,18 +2,18 @@ package schema
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"github.com/invopop/jsonschema"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // Form returns the schema of a form, in the subset that elicitation allows.
 // Constraints that the subset lacks are put in words; the decoder enforces them.
-func Form(form *model.Form) ([]byte, error) {
-	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
+func Form(form *model.Form) mcpjson.Raw {
+	s := &Schema{Type: "object", Properties: jsonschema.NewProperties()}
 	for _, f := range form.Type.Fields {
 		s.Properties.Set(f.Name, control(f))
 		if f.Required {
@@ -24,18 +24,18 @@ func Form(form *model.Form) ([]byte, error) {
 }
 
 // control is the schema of one field of a form.
-func control(f *model.Field) *jsonschema.Schema {
+func control(f *model.Field) *Schema {
 	t, c := f.Type.Deref(), f.Constraints
-	var s *jsonschema.Schema
+	var s *Schema
 	var unsaid model.Constraints
 	doc := cmp.Or(f.Description, t.Doc)
 	switch {
 	case f.Quoted:
-		s, unsaid = &jsonschema.Schema{Type: "string"}, c
+		s, unsaid = &Schema{Type: "string"}, c
 	case t.Kind == model.Slice:
-		s = &jsonschema.Schema{Type: "array", MinItems: size(c.MinItems), MaxItems: size(c.MaxItems)}
+		s = &Schema{Type: "array", MinItems: size(c.MinItems), MaxItems: size(c.MaxItems)}
 		if s.Items = choice(t.Elem.Deref(), cmp.Or(c.Elem, &model.Constraints{})); s.Items.OneOf != nil {
-			s.Items = &jsonschema.Schema{AnyOf: s.Items.OneOf}
+			s.Items = &Schema{AnyOf: s.Items.OneOf}
 		}
 	case t.Kind == model.Enum || t.Kind == model.String && c.Enum != nil:
 		s = choice(t, &c)
@@ -49,7 +49,7 @@ func control(f *model.Field) *jsonschema.Schema {
 		}
 		b := new(builder)
 		full := b.inline(t, &c)
-		s = &jsonschema.Schema{
+		s = &Schema{
 			Type: full.Type, Format: full.Format, Minimum: full.Minimum, Maximum: full.Maximum,
 			MinLength: full.MinLength, MaxLength: full.MaxLength,
 		}
@@ -57,14 +57,14 @@ func control(f *model.Field) *jsonschema.Schema {
 	}
 	s.Title, s.Description = f.Title, paragraphs(doc, describeLimits(&unsaid))
 	if f.Default != "" {
-		s.Default = json.RawMessage(f.Default)
+		s.Default = mcpjson.Raw(f.Default)
 	}
 	return s
 }
 
 // choice is a single select, which is titled if any of its values is.
-func choice(t *model.Type, c *model.Constraints) *jsonschema.Schema {
-	s := &jsonschema.Schema{Type: "string"}
+func choice(t *model.Type, c *model.Constraints) *Schema {
+	s := &Schema{Type: "string"}
 	if t.Kind != model.Enum {
 		s.Enum = rawValues(c.Enum)
 		return s
@@ -73,7 +73,7 @@ func choice(t *model.Type, c *model.Constraints) *jsonschema.Schema {
 	titled := slices.ContainsFunc(values, func(v model.EnumValue) bool { return v.Title != "" })
 	for _, v := range values {
 		if titled {
-			s.OneOf = append(s.OneOf, &jsonschema.Schema{Const: v.Wire, Title: cmp.Or(v.Title, v.Wire)})
+			s.OneOf = append(s.OneOf, &Schema{Const: v.Wire, Title: cmp.Or(v.Title, v.Wire)})
 		} else {
 			s.Enum = append(s.Enum, v.Wire)
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/schema"
-	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 func TestFormsKeepToTheElicitationSubset(t *testing.T) {
@@ -26,9 +25,9 @@ func TestFormsKeepToTheElicitationSubset(t *testing.T) {
 		},
 	} {
 		field.Name = "x"
-		text, err := schema.Form(&model.Form{Type: &model.Type{Kind: model.Struct, Fields: []*model.Field{&field}}})
-		if got := mcpjson.Raw(text).Get("properties").Get("x"); err != nil || string(got) != want {
-			t.Errorf("got %s (%v)\nwant %s", got, err, want)
+		text := schema.Form(&model.Form{Type: &model.Type{Kind: model.Struct, Fields: []*model.Field{&field}}})
+		if got := text.Get("properties").Get("x"); string(got) != want {
+			t.Errorf("got %s\nwant %s", got, want)
 		}
 	}
 }

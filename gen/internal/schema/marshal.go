@@ -1,8 +1,8 @@
 package schema
 
 import (
-	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/invopop/jsonschema"
@@ -10,62 +10,109 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// keywords is the order in which people, and so models, expect to read them.
-var keywords = []string{
-	"$ref", "type", "const", "title", "description", "format", "contentEncoding", "enum", "default", "examples",
-	"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf",
-	"minLength", "maxLength", "pattern", "items", "minItems", "maxItems", "uniqueItems",
-	"anyOf", "oneOf", "properties", "required", "propertyNames", "additionalProperties", "x-mcp-header", "$defs",
+// marshal writes the keywords that this package sets, in the order in which
+// people, and so models, expect to read them. invopop's own method has another
+// order, escapes <, > and &, and copies a schema once for each level above it.
+func marshal(s *Schema) mcpjson.Raw {
+	var w writer
+	w.schema(s)
+	return w.Bytes()
 }
 
-// marshal writes s with its keywords in order, and with <, > and & as they are.
-func marshal(s *jsonschema.Schema) ([]byte, error) {
-	text, err := json.Marshal(s)
-	if err != nil {
-		return nil, err
+type writer struct{ mcpjson.Encoder }
+
+func (w *writer) schema(s *Schema) {
+	if s == jsonschema.FalseSchema {
+		w.Bool(false)
+		return
 	}
-	var e mcpjson.Encoder
-	rewrite(&e, text, true)
-	return e.Bytes(), e.Err()
+	w.BeginObject()
+	w.text("$ref", s.Ref)
+	w.text("type", s.Type)
+	w.value("const", s.Const)
+	w.text("title", s.Title)
+	w.text("description", s.Description)
+	w.text("format", s.Format)
+	w.text("contentEncoding", s.ContentEncoding)
+	list(w, "enum", s.Enum, w.literal)
+	w.value("default", s.Default)
+	list(w, "examples", s.Examples, w.literal)
+	w.number("minimum", s.Minimum)
+	w.number("exclusiveMinimum", s.ExclusiveMinimum)
+	w.number("maximum", s.Maximum)
+	w.number("exclusiveMaximum", s.ExclusiveMaximum)
+	w.number("multipleOf", s.MultipleOf)
+	w.number("minLength", Count(s.MinLength).Number)
+	w.number("maxLength", Count(s.MaxLength).Number)
+	w.text("pattern", s.Pattern)
+	w.part("items", s.Items)
+	w.number("minItems", Count(s.MinItems).Number)
+	w.number("maxItems", Count(s.MaxItems).Number)
+	if s.UniqueItems {
+		w.Key("uniqueItems")
+		w.Bool(true)
+	}
+	list(w, "anyOf", s.AnyOf, w.schema)
+	list(w, "oneOf", s.OneOf, w.schema)
+	if s.Properties != nil {
+		w.Key("properties")
+		w.BeginObject()
+		for name, property := range Properties(s) {
+			w.part(name, property)
+		}
+		w.EndObject()
+	}
+	list(w, "required", s.Required, w.String)
+	w.part("propertyNames", s.PropertyNames)
+	w.part("additionalProperties", s.AdditionalProperties)
+	w.text(headerKeyword, Header(s))
+	if len(s.Definitions) > 0 {
+		w.Key("$defs")
+		w.BeginObject()
+		for _, name := range slices.Sorted(maps.Keys(s.Definitions)) {
+			w.part(name, s.Definitions[name])
+		}
+		w.EndObject()
+	}
+	w.EndObject()
 }
 
-// rewrite copies a value, which is a schema or a list of them if isSchema.
-func rewrite(e *mcpjson.Encoder, r mcpjson.Raw, isSchema bool) {
-	switch r.Kind() {
-	case mcpjson.Object:
-		type member struct {
-			name  string
-			value mcpjson.Raw
+func (w *writer) text(key, text string) {
+	if text != "" {
+		w.Key(key)
+		w.String(text)
+	}
+}
+
+func (w *writer) number(key string, n json.Number) {
+	if n != "" {
+		w.value(key, mcpjson.Raw(n))
+	}
+}
+
+func (w *writer) value(key string, v any) {
+	if v != nil {
+		w.Key(key)
+		w.literal(v)
+	}
+}
+
+func (w *writer) literal(v any) { w.JSON(JSON(v)) }
+
+func (w *writer) part(key string, s *Schema) {
+	if s != nil {
+		w.Key(key)
+		w.schema(s)
+	}
+}
+
+func list[T any](w *writer, key string, items []T, write func(T)) {
+	if len(items) > 0 {
+		w.Key(key)
+		w.BeginArray()
+		for _, item := range items {
+			write(item)
 		}
-		var members []member
-		for name, value := range r.Members() {
-			members = append(members, member{name, value})
-		}
-		if isSchema {
-			slices.SortStableFunc(members, func(a, b member) int {
-				return cmp.Compare(slices.Index(keywords, a.name), slices.Index(keywords, b.name))
-			})
-		}
-		e.BeginObject()
-		for _, m := range members {
-			e.Key(m.name)
-			switch {
-			case !isSchema:
-				rewrite(e, m.value, true)
-			case m.name == "default" || m.name == "examples":
-				e.JSON(m.value)
-			default:
-				rewrite(e, m.value, m.name != "properties" && m.name != "$defs")
-			}
-		}
-		e.EndObject()
-	case mcpjson.Array:
-		e.BeginArray()
-		for item := range r.Elements() {
-			rewrite(e, item, isSchema)
-		}
-		e.EndArray()
-	default:
-		e.JSON(r)
+		w.EndArray()
 	}
 }

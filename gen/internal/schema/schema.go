@@ -1,5 +1,6 @@
-// Package schema describes the model's types in JSON Schema, within the subset
-// that every host accepts. Its functions return compact JSON.
+// Package schema is the tooling's one home for JSON Schema, which it holds in
+// invopop's type. It describes the model's types as compact JSON, within the
+// subset that every host accepts, and [Parse] reads schemas back.
 //
 // An input schema accepts just what the generated decoder does when strict. An
 // output schema states only shapes, which the generated encoder cannot break.
@@ -12,19 +13,28 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
+
+// A Schema is invopop's. The values of its enum, const, default and examples,
+// and those of unknown keywords in Extras, are strings or [mcpjson.Raw], so that
+// no number passes through floating point.
+type Schema = jsonschema.Schema
+
+// headerKeyword names the HTTP header that mirrors an argument.
+const headerKeyword = "x-mcp-header"
 
 // maxInline is the size past which repeated types move to $defs.
 const maxInline = 16 << 10
 
 // Input returns the schema of a handler's arguments.
-func Input(h *model.Handler) ([]byte, error) { return document(h.Args, false) }
+func Input(h *model.Handler) mcpjson.Raw { return document(h.Args, false) }
 
 // Output returns the schema of a tool's structured result, or nil if it has none.
-func Output(h *model.Handler) ([]byte, error) {
+func Output(h *model.Handler) mcpjson.Raw {
 	switch result := h.Result; {
 	case result.Kind != model.ResultValue:
-		return nil, nil
+		return nil
 	case result.Object:
 		return document(result.Type.Deref(), true)
 	default:
@@ -35,14 +45,22 @@ func Output(h *model.Handler) ([]byte, error) {
 	}
 }
 
+// Content returns the schema of a resource that is JSON, or nil if it is not.
+func Content(h *model.Handler) mcpjson.Raw {
+	if h.Result.Kind != model.ResultValue {
+		return nil
+	}
+	return document(h.Result.Type.Deref(), true)
+}
+
 // document inlines every type that it can, unless that makes too much.
-func document(root *model.Type, output bool) ([]byte, error) {
+func document(root *model.Type, output bool) mcpjson.Raw {
 	// No schema is written in under three bytes, so running out of this budget
 	// proves the result too big, before inlining can grow exponentially.
 	b := &builder{output: output, budget: maxInline / 3}
 	if s := b.root(root); b.budget >= 0 {
-		if text, err := marshal(s); err != nil || len(text) <= maxInline {
-			return text, err
+		if text := marshal(s); len(text) <= maxInline {
+			return text
 		}
 	}
 	b = &builder{output: output, uses: map[*model.Type]int{}}
@@ -58,7 +76,7 @@ type builder struct {
 	defs   jsonschema.Definitions
 }
 
-func (b *builder) root(t *model.Type) *jsonschema.Schema {
+func (b *builder) root(t *model.Type) *Schema {
 	b.names, b.defs = map[*model.Type]string{}, jsonschema.Definitions{}
 	s := b.inline(t, &model.Constraints{})
 	if s.Properties == nil {
@@ -91,7 +109,7 @@ func (b *builder) count(t *model.Type) {
 }
 
 // of returns the schema of t, with the type's own description.
-func (b *builder) of(t *model.Type, c *model.Constraints) *jsonschema.Schema {
+func (b *builder) of(t *model.Type, c *model.Constraints) *Schema {
 	if c == nil {
 		c = &model.Constraints{}
 	}
@@ -104,7 +122,7 @@ func (b *builder) of(t *model.Type, c *model.Constraints) *jsonschema.Schema {
 		s.Description = b.describe(t.Doc, t, c)
 		return s
 	}
-	s := &jsonschema.Schema{Ref: "#/$defs/" + b.define(t)}
+	s := &Schema{Ref: "#/$defs/" + b.define(t)}
 	if !b.output {
 		constrain(s, c)
 	}
@@ -145,4 +163,4 @@ func asciiName(name string) string {
 
 // anything returns {}. A zero Schema would be written as true, which some hosts
 // refuse.
-func anything() *jsonschema.Schema { return &jsonschema.Schema{Extras: map[string]any{}} }
+func anything() *Schema { return &Schema{Extras: map[string]any{}} }

@@ -6,9 +6,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/invopop/jsonschema"
-
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // What the decoder reads from strings, as patterns.
@@ -21,7 +20,7 @@ const (
 )
 
 // inline writes t out in place. It is never a pointer.
-func (b *builder) inline(t *model.Type, c *model.Constraints) *jsonschema.Schema {
+func (b *builder) inline(t *model.Type, c *model.Constraints) *Schema {
 	s := anything()
 	switch t.Kind {
 	case model.Bool:
@@ -58,14 +57,14 @@ func (b *builder) inline(t *model.Type, c *model.Constraints) *jsonschema.Schema
 		}
 	}
 	if !b.output {
-		limit(s, t)
+		limitToType(s, t)
 		constrain(s, c)
 	}
 	return s
 }
 
 // element is the schema of an array's element or a map's value.
-func (b *builder) element(t *model.Type, c *model.Constraints) *jsonschema.Schema {
+func (b *builder) element(t *model.Type, c *model.Constraints) *Schema {
 	s := b.of(t, c)
 	if b.output && t.CanBeNil() {
 		return orNull(s)
@@ -74,10 +73,10 @@ func (b *builder) element(t *model.Type, c *model.Constraints) *jsonschema.Schem
 }
 
 // object is the schema of a struct. For a union's variant, key names it.
-func (b *builder) object(t *model.Type, key, variant string) *jsonschema.Schema {
-	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+func (b *builder) object(t *model.Type, key, variant string) *Schema {
+	s := NewObject()
 	if key != "" {
-		s.Properties.Set(key, &jsonschema.Schema{Type: "string", Enum: []any{variant}})
+		s.Properties.Set(key, &Schema{Type: "string", Enum: []any{variant}})
 		s.Required = []string{key}
 	}
 	for _, f := range t.Fields {
@@ -89,9 +88,9 @@ func (b *builder) object(t *model.Type, key, variant string) *jsonschema.Schema 
 	return s
 }
 
-func (b *builder) property(f *model.Field) *jsonschema.Schema {
+func (b *builder) property(f *model.Field) *Schema {
 	t, c := f.Type.Deref(), &f.Constraints
-	var s *jsonschema.Schema
+	var s *Schema
 	if f.Quoted {
 		s = b.quoted(t)
 	} else {
@@ -109,19 +108,19 @@ func (b *builder) property(f *model.Field) *jsonschema.Schema {
 	s.Title = f.Title
 	if !b.output {
 		if f.Default != "" {
-			s.Default = json.RawMessage(f.Default)
+			s.Default = mcpjson.Raw(f.Default)
 		}
 		s.Examples = rawValues(f.Examples)
 		if f.Header != "" {
-			s.Extras = map[string]any{"x-mcp-header": f.Header}
+			s.Extras = map[string]any{headerKeyword: f.Header}
 		}
 	}
 	return s
 }
 
 // quoted is the schema of a value that is written inside a string.
-func (b *builder) quoted(t *model.Type) *jsonschema.Schema {
-	s := &jsonschema.Schema{Type: "string"}
+func (b *builder) quoted(t *model.Type) *Schema {
+	s := &Schema{Type: "string"}
 	if b.output {
 		return s
 	}
@@ -141,8 +140,7 @@ func (b *builder) quoted(t *model.Type) *jsonschema.Schema {
 }
 
 // orNull lets s be null too, without the type arrays that some hosts refuse.
-func orNull(s *jsonschema.Schema) *jsonschema.Schema {
-	null := &jsonschema.Schema{Type: "null"}
+func orNull(s *Schema) *Schema {
 	switch {
 	case s.AnyOf != nil:
 		s.AnyOf = append(s.AnyOf, null)
@@ -150,13 +148,13 @@ func orNull(s *jsonschema.Schema) *jsonschema.Schema {
 	case s.Type == "" && s.Ref == "":
 		return s
 	}
-	either := &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s, null}, Description: s.Description}
+	either := &Schema{AnyOf: []*Schema{s, null}, Description: s.Description}
 	s.Description = ""
 	return either
 }
 
-// limit states the values that a Go type can hold.
-func limit(s *jsonschema.Schema, t *model.Type) {
+// limitToType states the values that a Go type can hold.
+func limitToType(s *Schema, t *model.Type) {
 	narrow := t.Bits != 0 && t.Bits < 64
 	switch t.Kind {
 	case model.Int:
@@ -180,14 +178,14 @@ func limit(s *jsonschema.Schema, t *model.Type) {
 		case model.Int, model.Uint:
 			s.PropertyNames = new(builder).quoted(t.Key)
 		case model.Enum:
-			s.PropertyNames = &jsonschema.Schema{Type: "string"}
-			limit(s.PropertyNames, t.Key)
+			s.PropertyNames = &Schema{Type: "string"}
+			limitToType(s.PropertyNames, t.Key)
 		}
 	}
 }
 
 // constrain adds a tag's constraints, which are tighter than the type's own.
-func constrain(s *jsonschema.Schema, c *model.Constraints) {
+func constrain(s *Schema, c *model.Constraints) {
 	if c.Enum != nil {
 		s.Enum = rawValues(c.Enum)
 	}
@@ -215,7 +213,7 @@ func size(n *int) *uint64 {
 
 func rawValues(texts []string) (values []any) {
 	for _, text := range texts {
-		values = append(values, json.RawMessage(text))
+		values = append(values, mcpjson.Raw(text))
 	}
 	return values
 }

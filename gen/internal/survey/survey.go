@@ -13,8 +13,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/gen/internal/diag"
 	"github.com/mcpgen/mcpgen/gen/internal/load"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 // A Scope is the packages that patterns match, and what those import.
@@ -53,15 +55,16 @@ func Expand(ctx context.Context, config load.Config, patterns []string) Scope {
 type Server struct {
 	Options  *model.Server
 	Packages []*model.Package
+	// Warnings name the features that cannot be known without running the program.
+	Warnings *diag.List
 }
 
 // Find returns the one server of the scope's named packages. If none of them
-// makes a server, they are taken as the parts of one. Features that cannot be
-// known without running the program become warnings.
-func (s Scope) Find(program *load.Program, models map[*load.Package]*model.Package) (*Server, error) {
-	var named []*load.Package
+// makes a server, they are taken as the parts of one.
+func (s Scope) Find(program source.Program, models map[*source.Package]*model.Package) (*Server, error) {
+	var named []*source.Package
 	var servers []*trace
-	for _, pkg := range program.Roots {
+	for _, pkg := range program.Roots() {
 		if !s.named[pkg.Path] {
 			continue
 		}
@@ -81,7 +84,7 @@ func (s Scope) Find(program *load.Program, models map[*load.Package]*model.Packa
 	}
 
 	t := servers[0]
-	var rivals []*load.Package
+	var rivals []*source.Package
 	for _, server := range servers {
 		rivals = append(rivals, server.starts[:min(1, len(server.starts))]...)
 	}
@@ -98,9 +101,8 @@ func (s Scope) Find(program *load.Program, models map[*load.Package]*model.Packa
 	case t.registered == nil:
 		return nil, errors.New("found no server, tool, resource or prompt; name the server's package, as in ./cmd/server")
 	}
-	t.warn(named)
 
-	server := &Server{Options: &model.Server{Name: filepath.Base(t.starts[0].Dir)}}
+	server := &Server{Options: &model.Server{Name: filepath.Base(t.starts[0].Dir)}, Warnings: t.warnings(named)}
 	if t.made != nil {
 		server.Options = models[t.made[0]].Server
 	}
@@ -110,14 +112,16 @@ func (s Scope) Find(program *load.Program, models map[*load.Package]*model.Packa
 	return server, nil
 }
 
-func (t *trace) warn(named []*load.Package) {
+func (t *trace) warnings(named []*source.Package) *diag.List {
+	list := &diag.List{Fset: t.program.FileSet()}
 	for name := range t.unknown {
-		t.program.Diagnostics.Warnf(name.Pos(), "what this %s adds is left out", name.Name).
+		list.Warnf(name.Pos(), "what this %s adds is left out", name.Name).
 			Hint("only the annotated features of this module are known without running the server")
 	}
 	for _, pkg := range named {
 		if m := t.models[pkg]; m != nil && m.Register && !slices.Contains(t.registered, pkg) {
-			t.program.Diagnostics.Warnf(pkg.Files[0].Name.Pos(), "package %s is left out, as the server never calls its RegisterMCP", pkg.Name)
+			list.Warnf(pkg.Files[0].Name.Pos(), "package %s is left out, as the server never calls its RegisterMCP", pkg.Name)
 		}
 	}
+	return list
 }

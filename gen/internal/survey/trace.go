@@ -6,21 +6,21 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mcpgen/mcpgen/gen/internal/load"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 // A trace visits every declaration that its starting packages can reach by
 // name, in the order of mention. Reaching a type reaches its methods.
 type trace struct {
-	program *load.Program
-	models  map[*load.Package]*model.Package
-	starts  []*load.Package
+	program source.Program
+	models  map[*source.Package]*model.Package
+	starts  []*source.Package
 	// unvisited holds the declarations of each package that has been entered.
-	unvisited map[*load.Package]map[string][]declaration
+	unvisited map[*source.Package]map[string][]declaration
 
-	made       []*load.Package     // whose NewMCPServer is called
-	registered []*load.Package     // whose features are added
+	made       []*source.Package   // whose NewMCPServer is called
+	registered []*source.Package   // whose features are added
 	unknown    map[*ast.Ident]bool // names in calls that add features with no model
 }
 
@@ -29,10 +29,10 @@ type declaration struct {
 	file *ast.File
 }
 
-func follow(program *load.Program, models map[*load.Package]*model.Package, starts ...*load.Package) *trace {
+func follow(program source.Program, models map[*source.Package]*model.Package, starts ...*source.Package) *trace {
 	t := &trace{
 		program: program, models: models, starts: starts,
-		unvisited: map[*load.Package]map[string][]declaration{}, unknown: map[*ast.Ident]bool{},
+		unvisited: map[*source.Package]map[string][]declaration{}, unknown: map[*ast.Ident]bool{},
 	}
 	for _, pkg := range starts {
 		m := models[pkg]
@@ -56,7 +56,7 @@ func follow(program *load.Program, models map[*load.Package]*model.Package, star
 }
 
 // reach visits what a package declares under a name.
-func (t *trace) reach(pkg *load.Package, name string) {
+func (t *trace) reach(pkg *source.Package, name string) {
 	if t.unvisited[pkg] == nil {
 		t.enter(pkg)
 	}
@@ -77,7 +77,7 @@ func (t *trace) reach(pkg *load.Package, name string) {
 }
 
 // enter indexes a package, and visits what runs when it is imported.
-func (t *trace) enter(pkg *load.Package) {
+func (t *trace) enter(pkg *source.Package) {
 	index := map[string][]declaration{}
 	t.unvisited[pkg] = index
 	for _, file := range pkg.Files {
@@ -89,7 +89,7 @@ func (t *trace) enter(pkg *load.Package) {
 					add("init", n)
 				}
 			case *ast.FuncDecl:
-				add(cmp.Or(load.ReceiverName(n), n.Name.Name), n)
+				add(cmp.Or(source.ReceiverName(n), n.Name.Name), n)
 			case *ast.TypeSpec:
 				add(n.Name.Name, n)
 			case *ast.ValueSpec:
@@ -105,8 +105,8 @@ func (t *trace) enter(pkg *load.Package) {
 	t.reach(pkg, "init")
 }
 
-func (t *trace) walk(pkg *load.Package, d declaration) {
-	imports, unqualified := maps.Collect(pkg.Imports(d.file)), t.program.Scopes(pkg, d.file, "")
+func (t *trace) walk(pkg *source.Package, d declaration) {
+	imports, unqualified := maps.Collect(pkg.Imports(d.file)), source.Scopes(t.program, pkg, d.file, "")
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
 		switch n := n.(type) {

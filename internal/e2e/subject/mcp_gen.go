@@ -420,7 +420,7 @@ var recordFields = []mcpjson.Field{
 }
 
 func decodeRecord(d *mcpjson.Decoder, v *Record) {
-	v.Level = "low"
+	v.Level = Low
 	for fields := d.Object(recordFields); fields.Next(); {
 		switch fields.Name() {
 		case "id":

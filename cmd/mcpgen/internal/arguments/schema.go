@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/rawschema"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -14,36 +15,40 @@ const maxShapes = 256
 // and alternatives laid side by side.
 type shape struct {
 	root    mcpjson.Raw
-	schemas []mcpjson.Raw
+	schemas []rawschema.Object
 }
 
-func shapeOf(root mcpjson.Raw, schemas ...mcpjson.Raw) shape {
+func shapeOf(root mcpjson.Raw, pending ...mcpjson.Raw) shape {
+	s := shape{root: root}
 	followed := map[string]bool{}
-	for i := 0; i < len(schemas) && len(schemas) < maxShapes; i++ {
-		if ref, _ := schemas[i].Get("$ref").Text(); !followed[ref] && strings.HasPrefix(ref, "#") {
+	for ; len(pending) > 0 && len(s.schemas) < maxShapes; pending = pending[1:] {
+		schema := rawschema.Open(pending[0])
+		s.schemas = append(s.schemas, schema)
+		if ref := schema.Text("$ref"); !followed[ref] && strings.HasPrefix(ref, "#") {
 			followed[ref] = true
 			target := root
 			for _, step := range strings.Split(ref, "/")[1:] {
 				target = target.Get(strings.NewReplacer("~1", "/", "~0", "~").Replace(step))
 			}
-			schemas = append(schemas, target)
+			pending = append(pending, target)
 		}
 		for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
-			schemas = slices.AppendSeq(schemas, schemas[i].Get(keyword).Elements())
+			pending = append(pending, schema.List(keyword)...)
 		}
 	}
-	return shape{root, schemas[:min(len(schemas), maxShapes)]}
+	return s
 }
 
-// at returns the shape that a path of keywords leads to.
-func (s shape) at(path ...string) shape {
+// at returns the shape that a keyword leads to, and then any names under it.
+func (s shape) at(keyword string, names ...string) shape {
 	var found []mcpjson.Raw
 	for _, schema := range s.schemas {
-		for _, step := range path {
-			schema = schema.Get(step)
+		value := schema.Get(keyword)
+		for _, name := range names {
+			value = value.Get(name)
 		}
-		if schema != nil {
-			found = append(found, schema)
+		if value != nil {
+			found = append(found, value)
 		}
 	}
 	return shapeOf(s.root, found...)
@@ -61,7 +66,7 @@ func (s shape) member(name string) shape {
 // choices returns the values that enum and const allow.
 func (s shape) choices() (values []mcpjson.Raw) {
 	for _, schema := range s.schemas {
-		values = slices.AppendSeq(values, schema.Get("enum").Elements())
+		values = append(values, schema.List("enum")...)
 		if value := schema.Get("const"); value != nil {
 			values = append(values, value)
 		}
@@ -77,9 +82,7 @@ func (s shape) types() (types []string) {
 		}
 	}
 	for _, schema := range s.schemas {
-		declared := schema.Get("type")
-		for _, value := range append(slices.Collect(declared.Elements()), declared) {
-			name, _ := value.Text()
+		for _, name := range schema.Types() {
 			add(name)
 		}
 	}
@@ -111,14 +114,7 @@ func typeOf(value string) string {
 }
 
 // Required returns the names that an object's schema requires.
-func Required(schema mcpjson.Raw) map[string]bool {
-	required := map[string]bool{}
-	for value := range schema.Get("required").Elements() {
-		name, _ := value.Text()
-		required[name] = true
-	}
-	return required
-}
+func Required(schema mcpjson.Raw) map[string]bool { return rawschema.Open(schema).Required() }
 
 // Usage returns a tool's arguments as they are typed: a=integer [mode=fast|exact].
 func Usage(schema mcpjson.Raw) (words []string) {

@@ -16,12 +16,13 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
 const parseMode = parser.ParseComments | parser.SkipObjectResolution
 
 // readRoot parses a package that a pattern matched.
-func (p *Program) readRoot(listing *packages.Package) (*Package, error) {
+func (p *Program) readRoot(listing *packages.Package) (*ownPackage, error) {
 	if len(listing.GoFiles) == 0 && len(listing.IgnoredFiles) == 0 && len(listing.Errors) > 0 {
 		return nil, errors.New(listing.Errors[0].Msg)
 	}
@@ -45,7 +46,7 @@ func (p *Program) readRoot(listing *packages.Package) (*Package, error) {
 			continue
 		}
 		// Faults in a file that is not compiled are no concern of this run.
-		if file, _ := parser.ParseFile(p.Fset, path, nil, parseMode); file != nil {
+		if file, _ := parser.ParseFile(p.fset, path, nil, parseMode); file != nil {
 			pkg.Others = append(pkg.Others, file)
 		}
 	}
@@ -53,16 +54,21 @@ func (p *Program) readRoot(listing *packages.Package) (*Package, error) {
 }
 
 // read parses the compiled files of one of the user's packages.
-func (p *Program) read(listing *packages.Package) (*Package, error) {
+func (p *Program) read(listing *packages.Package) (*ownPackage, error) {
 	if pkg := p.own[listing.PkgPath]; pkg != nil {
 		return pkg, nil
 	}
-	pkg := &Package{Path: listing.PkgPath, Name: listing.Name, Dir: listing.Dir, listing: listing}
+	pkg := &ownPackage{listing: listing, Package: &source.Package{
+		Path: listing.PkgPath, Name: listing.Name, Dir: listing.Dir, ImportNames: map[string]string{},
+	}}
+	for path, imported := range listing.Imports {
+		pkg.ImportNames[path] = imported.Name
+	}
 	if isOwn(listing) {
 		p.own[pkg.Path] = pkg
 	}
 	var err error
-	if pkg.OldOutput, pkg.Occupied, err = readOutput(pkg.OutputPath()); err != nil {
+	if p.oldOutput[pkg.Package], pkg.Occupied, err = readOutput(pkg.OutputPath()); err != nil {
 		return nil, err
 	}
 	for _, path := range slices.Sorted(slices.Values(listing.GoFiles)) {
@@ -73,12 +79,12 @@ func (p *Program) read(listing *packages.Package) (*Package, error) {
 		if err != nil {
 			return nil, err
 		}
-		file, err := parser.ParseFile(p.Fset, path, src, parseMode)
+		file, err := parser.ParseFile(p.fset, path, src, parseMode)
 		if err != nil {
 			pkg.syntaxErrors = append(pkg.syntaxErrors, err)
 			// The parser may have given up before a directive, and the output
 			// must not be removed for that.
-			pkg.Annotated = pkg.Annotated || pkg.OldOutput != nil || bytes.Contains(src, []byte("//mcp:"))
+			pkg.Annotated = pkg.Annotated || p.OldOutput(pkg.Package) != nil || bytes.Contains(src, []byte("//mcp:"))
 		}
 		pkg.Files = append(pkg.Files, file)
 		pkg.Annotated = pkg.Annotated || slices.ContainsFunc(file.Comments, func(g *ast.CommentGroup) bool {

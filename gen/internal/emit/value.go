@@ -1,0 +1,73 @@
+package emit
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+)
+
+// The functions here write the values of package listing as Go. They find the
+// fields by reflection, so that none can be forgotten.
+
+// leadingFields come first in a literal, as they say what it is.
+var leadingFields = []string{"URI", "Name", "Version", "Title", "Description", "Icons", "Toolset", "Scopes"}
+
+var taskModeNames = map[mcp.TaskMode]string{
+	mcp.TaskOptional: "TaskOptional", mcp.TaskRequired: "TaskRequired", mcp.TaskManual: "TaskManual",
+}
+
+// fieldsOf writes the fields of a runtime struct that are not zero. JSON comes
+// last, as it takes many lines.
+func (g *generator) fieldsOf(v reflect.Value) (k keyed) {
+	rank := func(f reflect.StructField) int {
+		if i := slices.Index(leadingFields, f.Name); i >= 0 {
+			return i
+		}
+		if f.Type == reflect.TypeFor[mcpjson.Raw]() {
+			return len(leadingFields) + 1
+		}
+		return len(leadingFields)
+	}
+	for _, f := range slices.SortedStableFunc(v.Type().Fields(), func(a, b reflect.StructField) int { return rank(a) - rank(b) }) {
+		if field := v.FieldByIndex(f.Index); !field.IsZero() {
+			k.set(f.Name, g.value(field))
+		}
+	}
+	return k
+}
+
+func (g *generator) value(v reflect.Value) jen.Code {
+	const featureIndent = 2 // tabs before a field of the argument of AddTool
+	switch value := v.Interface().(type) {
+	case mcpjson.Raw:
+		return g.schemaLiteral(value, featureIndent)
+	case time.Duration:
+		return g.duration(value)
+	case mcp.TaskMode:
+		return g.mcp(taskModeNames[value])
+	case []string:
+		return jen.Index().String().Values(literals(value)...)
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		return jen.Id("new").Call(g.value(v.Elem()))
+	case reflect.Struct:
+		return g.mcp(v.Type().Name()).Values(g.fieldsOf(v)...)
+	case reflect.Slice:
+		var items block
+		for _, item := range v.Seq2() {
+			items = append(items, jen.Values(g.fieldsOf(item)...))
+		}
+		slice := jen.Index().Add(g.mcp(v.Type().Elem().Name()))
+		if v.Type() == reflect.TypeFor[[]mcp.Icon]() && len(items) == 1 {
+			return slice.Values(items...)
+		}
+		return slice.Add(lines(items...))
+	}
+	return jen.Lit(v.Interface())
+}

@@ -1,0 +1,87 @@
+package schema
+
+import (
+	"iter"
+
+	"github.com/invopop/jsonschema"
+)
+
+// AllowsAny reports whether a body allows values of every type.
+func AllowsAny(s *Schema) bool { return s.Type == "" && s.AnyOf == nil && s.Enum == nil }
+
+// Closed reports whether an object has no properties but those that it names.
+func Closed(s *Schema) bool { return s.AdditionalProperties == jsonschema.FalseSchema }
+
+// MapValues returns the schema of an object's unnamed properties, or nil.
+func MapValues(s *Schema) *Schema {
+	if Closed(s) {
+		return nil
+	}
+	return s.AdditionalProperties
+}
+
+// Properties yields an object's properties in order.
+func Properties(s *Schema) iter.Seq2[string, *Schema] {
+	return func(yield func(string, *Schema) bool) {
+		for pair := s.Properties.Oldest(); pair != nil; pair = pair.Next() {
+			if !yield(pair.Key, pair.Value) {
+				return
+			}
+		}
+	}
+}
+
+// Property returns an object's property of that name, or nil.
+func Property(s *Schema, name string) *Schema {
+	if s.Properties == nil {
+		return nil
+	}
+	return s.Properties.Value(name)
+}
+
+// Required returns the set of an object's required properties.
+func Required(s *Schema) map[string]bool {
+	required := make(map[string]bool, len(s.Required))
+	for _, name := range s.Required {
+		required[name] = true
+	}
+	return required
+}
+
+// NewObject returns a closed object with no properties yet.
+func NewObject() *Schema {
+	return &Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+}
+
+// Header returns the name of the header that mirrors an argument, or "".
+func Header(s *Schema) string {
+	name, _ := s.Extras[headerKeyword].(string)
+	return name
+}
+
+// Unknown returns the keywords that mcpgen does not write, in [Canonical] form.
+func Unknown(s *Schema) map[string]string {
+	unknown := map[string]string{}
+	for key, value := range s.Extras {
+		if key != headerKeyword {
+			unknown[key] = Canonical(value)
+		}
+	}
+	return unknown
+}
+
+// Tag returns the property that names a union's variant, and the name. They are
+// empty if it has none. The order of the properties does not count, as a tool
+// that formats JSON may sort them.
+func Tag(variant *Schema) (property, name string) {
+	for _, property := range variant.Required {
+		if p := Property(variant, property); p != nil && len(Body(p).Enum) == 1 {
+			value := JSON(Body(p).Enum[0])
+			if text, isText := value.Text(); isText {
+				return property, text
+			}
+			return property, Canonical(value)
+		}
+	}
+	return "", ""
+}
