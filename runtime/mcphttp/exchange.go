@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -27,7 +26,13 @@ type exchange struct {
 	h      *Handler
 	w      http.ResponseWriter
 	r      *http.Request
-	resume func()
+	share  share
+	resume func() // ends a Wait
+
+	// silentSince is when the call began, until it is given a stream. The
+	// handler's flight guards it while the call is in flight.
+	silentSince time.Time
+	opening     sync.WaitGroup // for breakSilence
 
 	mu     sync.Mutex
 	stream *sse.Writer
@@ -37,8 +42,9 @@ var exchanges = sync.Pool{New: func() any { return new(exchange) }}
 
 func newExchange(h *Handler, w http.ResponseWriter, r *http.Request) *exchange {
 	x := exchanges.Get().(*exchange)
-	x.h, x.w, x.r = h, w, r
-	x.Peer, x.Header, x.Remote = x, r.Header, true
+	x.Reuse()
+	x.h, x.w, x.r, x.share.of = h, w, r, h.capacity
+	x.Peer, x.Meter, x.Header, x.Remote = x, &x.share, r.Header, true
 	return x
 }
 
@@ -46,22 +52,13 @@ func (x *exchange) release() {
 	if x.stream != nil {
 		x.stream.Close()
 	}
+	// net/http writes the end of every response after the handler has returned.
+	x.limitWriteTime()
+	x.share.release()
 	x.h, x.w, x.r, x.resume, x.stream = nil, nil, nil, nil, nil
+	x.share.of, x.silentSince = nil, time.Time{}
 	x.Reset()
 	exchanges.Put(x)
-}
-
-// header is Header.Get for a name that is already canonical.
-func (x *exchange) header(name string) string {
-	if values := x.Header[name]; len(values) > 0 {
-		return values[0]
-	}
-	return ""
-}
-
-func (x *exchange) acceptsStream() bool {
-	accept := strings.ToLower(strings.Join(x.Header["Accept"], ","))
-	return accept == "" || strings.Contains(accept, sse.ContentType) || strings.Contains(accept, "*/*") || strings.Contains(accept, "text/*")
 }
 
 func (x *exchange) openStream() *sse.Writer {
@@ -85,21 +82,26 @@ func (x *exchange) Send(message []byte) error {
 
 // Wait implements core.Peer.
 func (x *exchange) Wait() (<-chan struct{}, error) {
-	// An ask outlasts its token, as the answer brings a fresh one.
+	// A subscription ends when its access token expires. An ask keeps waiting:
+	// the client's answer is a new request, with a new token.
 	var expiry time.Time
 	if x.Msg.Method == wire.Listen {
 		expiry = x.expiry()
 	}
-	ctx, release, err := x.h.hold(x.r, expiry)
+	ctx, release, err := x.h.countStream(x.r, expiry)
 	if err != nil {
 		return nil, err
 	}
 	x.resume = release
+	x.share.addCalls(-1)
 	return ctx.Done(), nil
 }
 
 // Resume implements core.Peer.
-func (x *exchange) Resume() { x.resume() }
+func (x *exchange) Resume() {
+	x.share.addCalls(+1)
+	x.resume()
+}
 
 func (x *exchange) expiry() time.Time {
 	if x.Caller == nil {
@@ -113,8 +115,16 @@ func (x *exchange) fail(status, code int, message string) {
 	x.writeJSON(status)
 }
 
+// busy refuses a message that has not been acted on. The refusal has no id,
+// which tells a client that sending it again is safe.
+func (x *exchange) busy(status int, err error) {
+	x.Msg.ID = nil
+	x.fail(status, wire.CodeInternalError, err.Error())
+}
+
 func (x *exchange) unavailable(err error) {
-	if _, ok := errors.AsType[*store.UnavailableError](err); ok {
+	// A client that disconnects cuts the backend's operation short.
+	if _, ok := errors.AsType[*store.UnavailableError](err); ok && x.r.Context().Err() == nil {
 		x.h.server.LogUnavailable(err)
 	}
 	x.fail(http.StatusServiceUnavailable, wire.CodeInternalError, err.Error())
@@ -123,14 +133,21 @@ func (x *exchange) unavailable(err error) {
 func (x *exchange) writeJSON(status int) {
 	h := x.w.Header()
 	h["Content-Type"] = jsonType
-	if status == http.StatusServiceUnavailable {
+	if status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests {
 		h.Set("Retry-After", "1")
 	}
 	if len(x.Out.B) > smallBody {
 		h["Content-Length"] = []string{strconv.Itoa(len(x.Out.B))}
-		// Deadlines are a safeguard that not every ResponseWriter offers.
-		_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(x.h.opts.WriteTimeout))
+		x.limitWriteTime()
 	}
 	x.w.WriteHeader(status)
 	_, _ = x.w.Write(x.Out.B) // fails only if the client has gone
+}
+
+func (x *exchange) limitWriteTime() { x.h.limitWriteTime(x.w) }
+
+// limitWriteTime drops the client if it does not take the response in time.
+func (h *Handler) limitWriteTime(w http.ResponseWriter) {
+	// Deadlines are a safeguard that not every ResponseWriter offers.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(h.opts.WriteTimeout))
 }

@@ -23,23 +23,27 @@ func (x *exchange) guard() bool {
 	}
 
 	origin := strings.ToLower(x.header("Origin"))
-	if len(opts.AllowedOrigins) > 0 {
+	if len(opts.AllowedOrigins) > 0 || origin != "" {
 		x.w.Header().Add("Vary", "Origin")
 	}
 	_, originHost, _ := strings.Cut(origin, "://")
+	loopbackPage := origin != "" && local && isLoopback(hostname(originHost))
 	switch {
 	case origin == "":
 		return true
 	case slices.Contains(opts.AllowedOrigins, origin) || slices.Contains(opts.AllowedOrigins, "*"):
 		return x.allowCORS()
-	case local && isLoopback(hostname(originHost)) || named && originHost == host:
-		return true
+	case loopbackPage && len(opts.AllowedOrigins) == 0:
+		return x.allowCORS()
+	case (loopbackPage || named && originHost == host) && x.r.Method != http.MethodOptions:
+		return true // a page of the server's own origin, which needs no CORS
 	}
 	x.fail(http.StatusForbidden, wire.CodeInvalidRequest, "the Origin "+wire.Quote(origin)+
 		" is not allowed; add it with --allowed-origins or mcphttp.Options.AllowedOrigins")
 	return false
 }
 
+// allowCORS reports false after answering a preflight.
 func (x *exchange) allowCORS() bool {
 	h := x.w.Header()
 	h.Set("Access-Control-Allow-Origin", x.header("Origin"))
@@ -48,8 +52,11 @@ func (x *exchange) allowCORS() bool {
 		return true
 	}
 	// Tools name their own headers, so no fixed list would do.
-	h.Set("Access-Control-Allow-Headers", x.header("Access-Control-Request-Headers"))
+	h.Set("Access-Control-Allow-Headers", strings.Join(x.Header["Access-Control-Request-Headers"], ", "))
 	h.Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
+	if x.header("Access-Control-Request-Private-Network") == "true" {
+		h.Set("Access-Control-Allow-Private-Network", "true")
+	}
 	h.Set("Access-Control-Max-Age", "600")
 	x.w.WriteHeader(http.StatusNoContent)
 	return false

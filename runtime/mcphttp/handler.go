@@ -32,14 +32,19 @@ type Handler struct {
 	server   *core.Server
 	sessions *session.Table
 	flight   core.Flight
+	capacity *capacity
 	streams  atomic.Int64
+
+	watchingSilence atomic.Bool // the timer of checkSilence runs
+
+	inboxes sync.Map // of this handler's HTTP+SSE connections, by address
 
 	mu       sync.RWMutex // orders admitting a request against closing
 	requests sync.WaitGroup
 	open     context.Context // ends when shutdown begins
 	close    context.CancelFunc
-	patient  context.Context // ends when shutdown stops waiting
-	giveUp   context.CancelFunc
+	grace    context.Context // ends when shutdown stops waiting for calls
+	endGrace context.CancelFunc
 	unwatch  func()
 }
 
@@ -63,8 +68,9 @@ func New(s *mcp.Server, opts *Options) (*Handler, error) {
 		return nil, fmt.Errorf("%q needs scopes, which nothing would check: set mcphttp.Options.Auth (see package mcpauth)", name)
 	}
 	h := &Handler{opts: o, server: server, sessions: &session.Table{Store: server.Store, Idle: o.SessionTimeout, Limit: o.MaxSessions}}
+	h.capacity = newCapacity(&o, server.MaxMessageBytes)
 	h.open, h.close = context.WithCancel(context.Background())
-	h.patient, h.giveUp = context.WithCancel(context.Background())
+	h.grace, h.endGrace = context.WithCancel(context.Background())
 	h.unwatch = server.Hub.Observe(hub.Everyone, func(e hub.Event) {
 		switch e.Kind {
 		case hub.Cancelled:
@@ -79,12 +85,14 @@ func New(s *mcp.Server, opts *Options) (*Handler, error) {
 // ServeHTTP serves Streamable HTTP, whatever the request's path.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.admit(w, r, func(x *exchange) {
-		switch r.Method {
-		case http.MethodPost:
+		switch {
+		case r.Method == http.MethodPost:
 			x.post()
-		case http.MethodGet:
+		case h.opts.Stateless:
+			x.refuseStateless()
+		case r.Method == http.MethodGet:
 			x.inSession(x.watch)
-		case http.MethodDelete:
+		case r.Method == http.MethodDelete:
 			x.inSession(x.endSession)
 		default:
 			x.wrongMethod("GET, POST, DELETE", "MCP does not use this HTTP method")
@@ -113,6 +121,7 @@ func (h *Handler) admit(w http.ResponseWriter, r *http.Request, serve func(*exch
 	serve(x)
 }
 
+// enter counts a request that Shutdown must wait for, unless that has begun.
 func (h *Handler) enter() bool {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
@@ -123,9 +132,9 @@ func (h *Handler) enter() bool {
 	return true
 }
 
-// hold counts a response that stays open. Its context ends with the request,
+// countStream counts a response that stays open. Its context ends with the request,
 // at shutdown or, if not zero, at expiry.
-func (h *Handler) hold(r *http.Request, expiry time.Time) (ctx context.Context, release func(), err error) {
+func (h *Handler) countStream(r *http.Request, expiry time.Time) (ctx context.Context, release func(), err error) {
 	if h.streams.Add(1) > int64(h.opts.MaxStreams) {
 		h.streams.Add(-1)
 		return nil, nil, errors.New("the server has reached its limit of " + strconv.Itoa(h.opts.MaxStreams) + " open streams (mcphttp.Options.MaxStreams)")
@@ -153,7 +162,7 @@ func (h *Handler) Shutdown(ctx context.Context) error {
 	h.close()
 	h.mu.Unlock()
 	defer h.unwatch()
-	defer h.giveUp()
+	defer h.endGrace()
 
 	drained := make(chan struct{})
 	go func() {
@@ -163,7 +172,7 @@ func (h *Handler) Shutdown(ctx context.Context) error {
 	select {
 	case <-drained:
 	case <-ctx.Done():
-		h.giveUp()
+		h.endGrace()
 		h.flight.Stop()
 	}
 	h.server.DrainTasks(ctx)

@@ -9,11 +9,13 @@ import (
 
 // checkMirrors compares the headers that proxies route by with the body that
 // the server acts on. It returns what is wrong, or "".
-func (x *exchange) checkMirrors() string {
+func (x *exchange) checkMirrors(version string) string {
 	m := &x.Msg
-	if !x.headerIs(wire.HeaderVersion, wire.Unquote(m.Version)) {
+	if version != string(wire.Unquote(m.Version)) || version == "" {
 		return x.mismatch(wire.HeaderVersion, wire.Text(m.Version))
 	}
+	// Unlike the version, these are never repeated: a proxy that refuses one
+	// name would let "name, name" pass.
 	if !x.headerIs(wire.HeaderMethod, []byte(m.Method)) {
 		return x.mismatch(wire.HeaderMethod, m.Method)
 	}

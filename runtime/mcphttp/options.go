@@ -17,7 +17,7 @@ import (
 type Options struct {
 	// AllowedOrigins are the web origins, such as "https://app.example.com",
 	// whose pages may use the server. They get CORS headers. "*" allows all.
-	// Default: only pages on a loopback host, when the server is addressed so.
+	// Default: the pages on a loopback host, when the server is addressed so.
 	AllowedOrigins []string
 	// AllowedHosts are the names, with or without a port, by which the server
 	// may be addressed besides loopback ones. "*" allows all. Default: none on
@@ -28,6 +28,22 @@ type Options struct {
 	// scopes stops the server from starting.
 	Auth Authorizer
 
+	// Stateless serves Streamable HTTP clients of the revisions before 2026-07-28
+	// without sessions: they get no session id and need none, so replicas need no
+	// shared backend. Asks, resource subscriptions and change notifications are
+	// then refused to those clients, with an error that says why, and a call is
+	// cancelled only by dropping its connection.
+	Stateless bool
+
+	// MaxCallsInFlight limits the requests that are being served, over all
+	// connections; more get status 503 with Retry-After. Cancellations and answers
+	// to asks always pass. Default: 10,000.
+	MaxCallsInFlight int
+	// MaxBytesInFlight likewise limits the memory that those requests hold: their
+	// messages, decoded arguments and unsent answers. Large requests may fill only
+	// three quarters of it, and wait up to 5 s for room; one alone always fits.
+	// Default: 256 MiB, or 16 times MaxMessageBytes if that is more.
+	MaxBytesInFlight int
 	// MaxSessions limits the handshake-era sessions. Default: 100,000.
 	MaxSessions int
 	// MaxStreams limits the responses that are held open for notifications or
@@ -36,7 +52,8 @@ type Options struct {
 	MaxStreams int
 	// SessionTimeout is how long an unused session lasts. Default: 30 min.
 	SessionTimeout time.Duration
-	// KeepAlive is how often a quiet stream gets a comment. Default: 15 s.
+	// KeepAlive is how often a quiet stream gets a comment. A call that is silent
+	// for as long becomes a stream, if its client accepts one. Default: 15 s.
 	KeepAlive time.Duration
 	// WriteTimeout is how long a client may take over one message before it is
 	// dropped. Default: 1 min.
@@ -55,9 +72,10 @@ type Authorizer interface {
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.MaxSessions, o.MaxStreams) < 0 || min(o.SessionTimeout, o.KeepAlive, o.WriteTimeout) < 0 {
+	if min(o.MaxCallsInFlight, o.MaxBytesInFlight, o.MaxSessions, o.MaxStreams) < 0 || min(o.SessionTimeout, o.KeepAlive, o.WriteTimeout) < 0 {
 		return o, errors.New("a limit or duration in mcphttp.Options is negative")
 	}
+	o.MaxCallsInFlight = cmp.Or(o.MaxCallsInFlight, 10_000)
 	o.MaxSessions = cmp.Or(o.MaxSessions, 100_000)
 	o.MaxStreams = cmp.Or(o.MaxStreams, 10_000)
 	o.SessionTimeout = cmp.Or(o.SessionTimeout, 30*time.Minute)

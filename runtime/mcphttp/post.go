@@ -2,88 +2,93 @@ package mcphttp
 
 import (
 	"context"
-	"errors"
-	"io"
 	"net/http"
-	"slices"
-	"strings"
+	"strconv"
 	"time"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
 
 // post serves one message of Streamable HTTP, in the era that it is written in.
 func (x *exchange) post() {
-	if !x.readBody() {
+	if !x.readMessage() {
 		return
 	}
-	x.h.server.Parse(&x.Call)
-	m := &x.Msg
-	switch modern := wire.ParseRevision(x.header(wire.HeaderVersion)).Modern(); {
-	case x.Fault != nil:
-		x.fail(http.StatusBadRequest, x.Fault.Code, x.Fault.Message)
+	m, version := &x.Msg, x.singleHeader(wire.HeaderVersion)
+	switch {
 	case m.Stateless() && m.Complete() && m.IsRequest():
-		if problem := x.checkMirrors(); problem != "" {
+		if problem := x.checkMirrors(version); problem != "" {
 			x.fail(http.StatusBadRequest, wire.CodeHeaderMismatch, problem)
 			return
 		}
 		x.Mismatch = x.checkMirroredArguments()
-		x.process(x.r.Context())
-		x.respond()
+		x.serveCall(x.r.Context())
 	case m.Method == wire.Initialize && m.IsRequest() && !m.Stateless():
 		x.initialize()
-	case m.Stateless() || modern:
-		// A notification, or a request that the server refuses for its _meta.
-		x.process(x.r.Context())
-		x.respond()
-	case x.header(wire.HeaderSession) == "":
-		x.fail(http.StatusBadRequest, wire.CodeInvalidParams, "send the "+wire.HeaderSession+" header that initialize returned, or "+wire.NeedMeta)
-	default:
+	case !m.Stateless() && !x.h.opts.Stateless && x.header(wire.HeaderSession) != "":
 		x.inSession(x.postInSession)
+	case m.Stateless() || wire.ParseRevision(version).Modern():
+		// A notification, or a request that the server refuses for its _meta.
+		x.serveCall(x.r.Context())
+	case x.h.opts.Stateless:
+		x.postStateless(version)
+	default:
+		x.fail(http.StatusBadRequest, wire.CodeInvalidParams, "send the "+wire.HeaderSession+" header that initialize returned, or "+wire.NeedMeta+
+			". For a client that cannot, run the server with --stateless or mcphttp.Options.Stateless")
 	}
 }
 
-// readBody reads the request's body into In, and reports whether to go on.
-func (x *exchange) readBody() bool {
-	// A page can post any other type without a CORS preflight.
-	if mediaType, _, _ := strings.Cut(x.header("Content-Type"), ";"); !strings.EqualFold(strings.TrimSpace(mediaType), jsonType[0]) {
-		x.fail(http.StatusUnsupportedMediaType, wire.CodeInvalidRequest, "the Content-Type must be "+jsonType[0])
-		return false
+// serveCall processes the message and responds, even if a handler ends the
+// goroutine with runtime.Goexit.
+func (x *exchange) serveCall(ctx context.Context) {
+	if x.Msg.IsRequest() || x.Msg.Batch {
+		x.silentSince = time.Now()
 	}
-	limit := x.h.server.MaxMessageBytes
-	for x.r.ContentLength <= int64(limit) && len(x.In) <= limit {
-		if len(x.In) == cap(x.In) {
-			// The buffer follows the bytes that arrive, not those promised.
-			x.In = slices.Grow(x.In, min(max(len(x.In), 4<<10), limit+1-len(x.In)))
-		}
-		n, err := x.r.Body.Read(x.In[len(x.In):cap(x.In)])
-		if x.In = x.In[:len(x.In)+n]; err == nil || len(x.In) > limit {
-			continue
-		}
-		if !errors.Is(err, io.EOF) {
-			x.fail(http.StatusBadRequest, wire.CodeParseError, "cannot read the request's body: "+err.Error())
-			return false
-		}
-		return true
-	}
-	fault := x.h.server.TooLarge()
-	x.w.Header().Set("Connection", "close")
-	x.fail(http.StatusRequestEntityTooLarge, fault.Code, fault.Message)
-	return false
-}
-
-func (x *exchange) process(ctx context.Context) {
 	x.h.flight.Begin(ctx, &x.Call)
-	defer x.h.flight.End(&x.Call)
-	x.h.server.Process(&x.Call)
+	x.h.watchSilence()
+	returned := false
+	defer func() {
+		x.h.flight.End(&x.Call)
+		x.opening.Wait()
+		if returned {
+			x.respond()
+		} else {
+			x.respondAndFlush()
+		}
+	}()
+	if x.r.ProtoMajor > 1 {
+		// HTTP/2 would reset the stream, and clients then discard the answer.
+		x.processIsolated()
+	} else {
+		x.h.server.Process(&x.Call)
+	}
+	returned = true
+}
+
+func (x *exchange) processIsolated() { core.Isolate(func() { x.h.server.Process(&x.Call) }) }
+
+// respondAndFlush is for a goroutine that is ending: net/http will close the
+// connection without writing what it has buffered.
+func (x *exchange) respondAndFlush() {
+	if x.stream == nil {
+		x.w.Header().Set("Connection", "close")
+		x.w.Header().Set("Content-Length", strconv.Itoa(len(x.Out.B)))
+	}
+	x.respond()
+	x.limitWriteTime()
+	_ = http.NewResponseController(x.w).Flush() // fails only if the client has gone
 }
 
 func (x *exchange) initialize() {
-	x.Session = session.New()
+	x.Session, x.SessionPerRequest = session.New(), x.h.opts.Stateless
 	// The session's id is a header, so nothing may start the response early.
 	x.Peer = nil
-	if x.process(x.r.Context()); x.Code == 0 {
+	x.h.flight.Begin(x.r.Context(), &x.Call)
+	x.processIsolated()
+	x.h.flight.End(&x.Call)
+	if x.Code == 0 && !x.SessionPerRequest {
 		if err := x.h.sessions.Save(x.r.Context(), x.Session, x.Caller.Owner()); err != nil {
 			x.unavailable(err)
 			return
@@ -110,8 +115,7 @@ func (x *exchange) postInSession() {
 			}
 		}
 	})()
-	x.process(ctx)
-	x.respond()
+	x.serveCall(ctx)
 }
 
 func (x *exchange) respond() {
@@ -120,6 +124,8 @@ func (x *exchange) respond() {
 		if answered {
 			_ = x.stream.Message(x.Out.B) // fails only if the client has gone
 		}
+	case answered && x.Overloaded != nil:
+		x.busy(http.StatusServiceUnavailable, x.Overloaded)
 	case answered:
 		if x.MissingScopes != nil && x.h.opts.Auth != nil {
 			x.h.opts.Auth.Challenge(x.w.Header(), x.r, x.MissingScopes)

@@ -32,7 +32,10 @@ func Serve(ctx context.Context, listener net.Listener, s *mcp.Server, opts *Opti
 
 func (h *Handler) serve(ctx context.Context, listener net.Listener) error {
 	// No WriteTimeout: calls and streams take as long as they need.
-	server := &http.Server{Handler: h.routes(), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
+	server := &http.Server{
+		Handler: h.routes(), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+		DisableGeneralOptionsHandler: true, // it would answer "OPTIONS *" with no write deadline
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	var err error
@@ -83,14 +86,16 @@ func (h *Handler) routes() http.Handler {
 			h.ServeHTTP(w, r)
 		} else {
 			mux.ServeHTTP(w, r)
+			h.limitWriteTime(w)
 		}
 	})
 }
 
-// Main is [mcp.Main] with three more flags. --http ADDR makes it [Serve] at
-// that address, where one with no host means loopback, and --allowed-hosts and
-// --allowed-origins set those options. Without --http it serves stdio. opts may
-// be nil, and is read after the setup functions have run. Main does not return.
+// Main is [mcp.Main] with more flags. --http ADDR makes it [Serve] at that
+// address, where one with no host means loopback, and --allowed-hosts,
+// --allowed-origins and --stateless set those options. Without --http it serves
+// stdio. opts may be nil, and is read after the setup functions have run. Main
+// does not return.
 func Main(s *mcp.Server, opts *Options, setup ...func() error) {
 	if opts == nil {
 		opts = new(Options)
@@ -98,6 +103,7 @@ func Main(s *mcp.Server, opts *Options, setup ...func() error) {
 	address := process.Flags.String("http", "", "serve HTTP at this `addr`, such as :8080 (loopback) or 0.0.0.0:8080, instead")
 	process.ListFlag(&opts.AllowedHosts, "allowed-hosts", "accept requests for the host names in this comma-separated `list`, as behind a proxy")
 	process.ListFlag(&opts.AllowedOrigins, "allowed-origins", "accept web pages from the origins in this comma-separated `list`, with CORS")
+	process.Flags.BoolVar(&opts.Stateless, "stateless", opts.Stateless, "keep no sessions for HTTP clients of the revisions before 2026-07-28")
 	process.Program{
 		Name: s.Options.Name, Version: s.Options.Version, ReadOnly: &s.Options.ReadOnly, Toolsets: &s.Options.Toolsets,
 		UsesStdio: func() bool { return *address == "" }, Setup: setup,

@@ -14,7 +14,7 @@ import (
 
 // inSession finds a handshake-era request's session, then serves the request.
 func (x *exchange) inSession(serve func()) {
-	id, version := x.header(wire.HeaderSession), x.header(wire.HeaderVersion)
+	id, version := x.singleHeader(wire.HeaderSession), x.singleHeader(wire.HeaderVersion)
 	switch {
 	case id == "" && (wire.ParseRevision(version).Modern() || version == "" && x.r.Method == http.MethodGet):
 		x.wrongMethod("POST", "this is an MCP endpoint: POST JSON-RPC messages to it")
@@ -22,7 +22,9 @@ func (x *exchange) inSession(serve func()) {
 	case id == "":
 		x.fail(http.StatusBadRequest, wire.CodeInvalidRequest, "the "+wire.HeaderSession+" header is missing")
 		return
-	case version != "" && !wire.ParseRevision(version).Has(wire.Handshake):
+	case version != "" && wire.ParseRevision(version) == 0:
+		// Any known revision passes, and the session's own applies: some hosts go on
+		// sending their newest after they have agreed on another.
 		x.fail(http.StatusBadRequest, wire.CodeInvalidRequest, "unsupported protocol version "+wire.Quote(version)+" for a session")
 		return
 	}
@@ -44,7 +46,8 @@ func (x *exchange) sessionFailed(err error) {
 }
 
 func (x *exchange) endSession() {
-	ctx := x.r.Context()
+	// A session that is deleted must also have its calls and streams ended.
+	ctx := context.WithoutCancel(x.r.Context())
 	err := x.h.sessions.Delete(ctx, x.Session)
 	if err == nil {
 		err = x.h.server.Hub.Announce(ctx, hub.Event{Kind: hub.SessionEnded, Session: x.Session.ID})
@@ -62,7 +65,11 @@ func (x *exchange) holdStream(serve func(ctx context.Context)) {
 		x.fail(http.StatusNotAcceptable, wire.CodeInvalidRequest, errNoStream.Error())
 		return
 	}
-	ctx, release, err := x.h.hold(x.r, x.expiry())
+	if !x.share.grow(int64(x.headerBytes())) {
+		x.busy(http.StatusServiceUnavailable, x.h.capacity.errTooManyBytes)
+		return
+	}
+	ctx, release, err := x.h.countStream(x.r, x.expiry())
 	if err != nil {
 		x.unavailable(err)
 		return

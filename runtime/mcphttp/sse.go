@@ -1,12 +1,14 @@
 package mcphttp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"time"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
 	"github.com/mcpgen/mcpgen/runtime/internal/sse"
@@ -40,9 +42,12 @@ func (x *exchange) sseBinding() []byte { return []byte("sse" + x.Caller.Owner())
 // so any replica can check a post and pass it on.
 func (x *exchange) serveSSE(held context.Context) {
 	server := x.h.server
-	in := newInbox(server, held.Done())
+	in := newInbox(x.h, held.Done())
+	defer in.close()
 	address := server.Hub.NewAddress()
-	defer server.Hub.Open(address, in.accept)()
+	defer server.Hub.Open(address, in.acceptLetter)()
+	x.h.inboxes.Store(address, in)
+	defer x.h.inboxes.Delete(address)
 
 	// A relative address holds under any prefix and behind any proxy.
 	query := x.r.URL.Query()
@@ -52,34 +57,58 @@ func (x *exchange) serveSSE(held context.Context) {
 	}
 
 	// Shutdown only ends the input, so that calls drain. With the client gone,
-	// or shutdown out of patience, they are cancelled at once.
+	// or the time for draining over, they are cancelled at once.
 	ctx, cancel := context.WithCancel(x.r.Context())
 	defer cancel()
-	defer context.AfterFunc(x.h.patient, cancel)()
+	defer context.AfterFunc(x.h.grace, cancel)()
 	// The error can only be the client's going away.
-	_ = stream.Serve(ctx, stream.Config{Server: server, Source: in, Writer: x.stream, Prefix: sse.Prefix, Suffix: sse.Suffix})
+	_ = stream.Serve(ctx, stream.Config{
+		Server: server, Source: in, SourceLimitsRequests: true, Writer: x.stream, Prefix: sse.Prefix, Suffix: sse.Suffix,
+	})
 }
 
+// postSSE passes a message to its connection, here or on another replica.
 func (x *exchange) postSSE(id string) {
 	server := x.h.server
 	address, err := server.Key.Open(id, x.sseBinding())
 	if err != nil {
-		x.sessionFailed(session.ErrNotFound)
+		x.streamNotFound(session.ErrNotFound)
 		return
 	}
-	if !x.readBody() {
+	if !x.readMessage() {
 		return
 	}
-	if server.Parse(&x.Call); x.Fault != nil {
-		x.fail(http.StatusBadRequest, x.Fault.Code, x.Fault.Message)
+	if in, ok := x.h.inboxes.Load(string(address)); ok {
+		x.postLocally(in.(*inbox))
 		return
 	}
 	switch accepted, err := server.Hub.Send(x.r.Context(), string(address), packLetter(server, &x.Call)); {
 	case err != nil && !errors.Is(err, hub.ErrUnheard):
 		x.unavailable(err)
 	case !accepted:
-		x.fail(http.StatusNotFound, wire.CodeInvalidRequest, "the stream has closed; open a new one")
+		x.streamNotFound(errStreamClosed)
 	default:
 		x.w.WriteHeader(http.StatusAccepted)
 	}
+}
+
+func (x *exchange) postLocally(in *inbox) {
+	p := &post{share: x.share, message: bytes.Clone(x.In), header: x.Header, caller: x.Caller, request: !isUrgent(&x.Msg)}
+	switch err := in.add(p); {
+	case err == nil:
+		x.share = share{of: x.h.capacity} // it is the post's now
+		x.w.WriteHeader(http.StatusAccepted)
+	case errors.Is(err, errStreamClosed):
+		x.streamNotFound(err)
+	default:
+		x.busy(http.StatusTooManyRequests, err)
+	}
+}
+
+func (x *exchange) streamNotFound(err error) {
+	message := err.Error()
+	if x.h.opts.Stateless {
+		message += ". HTTP+SSE works only if every post reaches the replica that holds the stream, as " + core.Stateless
+	}
+	x.fail(http.StatusNotFound, wire.CodeInvalidRequest, message)
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
@@ -37,7 +38,13 @@ type Origin struct {
 	// Bare is set where a request that has neither a session nor _meta is
 	// served all the same, in the latest revision.
 	Bare bool
+	// SessionPerRequest is set where Session lasts only for this request, so
+	// that nothing can be remembered in it.
+	SessionPerRequest bool
 }
+
+// Stateless ends the refusal of what a SessionPerRequest cannot do.
+const Stateless = "this server keeps no sessions (--stateless)"
 
 // SessionRevision returns the revision that a handshake chose, or zero.
 func (o *Origin) SessionRevision() wire.Revision {
@@ -58,12 +65,22 @@ type Peer interface {
 	Resume()
 }
 
+// A Meter counts the memory that a call holds against a limit that it shares
+// with other calls.
+type Meter interface {
+	// Reserve counts more bytes, or says why there is no room for them.
+	Reserve(bytes int) error
+	// Charge counts an answer, which exists already and is never refused.
+	Charge(bytes int)
+}
+
 // A Call is one message on its way through the server, with the buffers that
 // serve it. Transports reuse calls.
 type Call struct {
 	Origin
-	Peer Peer
-	In   []byte
+	Peer  Peer
+	Meter Meter // nil where calls share no limit
+	In    []byte
 
 	Msg   wire.Message
 	Fault *wire.Fault
@@ -80,10 +97,20 @@ type Call struct {
 	Code          int      // of the error in Out, or zero
 	MissingScopes []string // the scopes needed, if that was the error
 	Unavailable   error    // the backend's failure, if that was the error
+	Overloaded    error    // the Meter's refusal, if that was the error
 
-	scanner    mcpjson.Scanner
-	flight     *Flight
-	prev, next *Call
+	scanner   mcpjson.Scanner
+	inherited int64 // its part of inheritedBytes
+	place
+}
+
+// Reserve reports whether the call's arguments may take more memory. If not,
+// the call is answered with the reason, whatever its handler returns.
+func (c *Call) Reserve(bytes int) bool {
+	if c.Meter != nil && c.Overloaded == nil {
+		c.Overloaded = c.Meter.Reserve(bytes)
+	}
+	return c.Overloaded == nil
 }
 
 // Refuse makes the answer an error.
@@ -99,11 +126,39 @@ func (c *Call) Refuse(code int, message string, data mcpjson.Raw) {
 	c.Out.End()
 }
 
+const (
+	smallBuffer = 64 << 10
+	// maxInheritedBytes bounds the large buffers that calls in flight have taken
+	// over from earlier ones. Without it, each of many small, slow calls could
+	// keep a buffer that one large message left behind.
+	maxInheritedBytes = 64 << 20
+)
+
+var inheritedBytes atomic.Int64
+
+// Reuse readies a call that was taken from a pool. Reset must follow.
+func (c *Call) Reuse() {
+	size := int64(cap(c.In) + cap(c.Out.B))
+	if size <= 2*smallBuffer {
+		return
+	}
+	if inheritedBytes.Add(size) <= maxInheritedBytes {
+		c.inherited = size
+		return
+	}
+	inheritedBytes.Add(-size)
+	*c = Call{}
+}
+
 // Reset readies the call for another message. It keeps its buffers, unless
 // they are far larger than the last message needed.
 func (c *Call) Reset() {
 	if len(c.In)+len(c.Out.B) > 1<<20 {
 		process.ReclaimSoon()
+	}
+	if c.inherited > 0 {
+		inheritedBytes.Add(-c.inherited)
+		c.inherited = 0
 	}
 	if oversized(c.In) {
 		c.In, c.Decoder, c.scanner = nil, mcpjson.Decoder{}, mcpjson.Scanner{}
@@ -114,6 +169,7 @@ func (c *Call) Reset() {
 	c.In, c.Out = c.In[:0], wire.Builder{B: c.Out.B[:0]}
 	c.Origin, c.Msg, c.Fault, c.Ctx = Origin{}, wire.Message{}, nil, nil
 	c.Code, c.MissingScopes, c.Unavailable, c.Mismatch = 0, nil, nil, ""
+	c.Meter, c.Overloaded = nil, nil
 }
 
-func oversized(b []byte) bool { return cap(b) > 64<<10 && len(b) < cap(b)/4 }
+func oversized(b []byte) bool { return cap(b) > smallBuffer && len(b) < cap(b)/4 }

@@ -2,26 +2,32 @@ package core
 
 import (
 	"context"
-	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// Why a call's context was cancelled.
-var (
-	ErrCancelled = errors.New("the client cancelled the request")
-	ErrStopped   = errors.New("the server is shutting down")
-)
-
-// A Flight is the calls that are under way. Cancellation is rare, so it pays
-// for a search, and starting a call costs no more than a link in a list.
+// A Flight is the calls that are in flight. Starting a call costs only a link
+// in a list. A cancellation first enters the calls that began since the last
+// one in a map, so no call is looked at twice however many cancellations come.
 type Flight struct {
-	mu    sync.Mutex
-	first *Call
+	mu      sync.Mutex
+	newest  *Call
+	index   map[string]sessionCalls // by session
+	stopped bool
+}
+
+// sessionCalls are the calls of a session by idKey. A client may reuse an id.
+type sessionCalls map[string]map[*Call]bool
+
+// A place is where a call is in a Flight, which guards it.
+type place struct {
+	flight       *Flight
+	newer, older *Call
+	indexed      bool
+	key          string // in sessionCalls, once indexed
 }
 
 // Begin gives a call its context and makes it cancellable.
@@ -29,47 +35,129 @@ func (f *Flight) Begin(parent context.Context, c *Call) {
 	c.Ctx = &Context{parent: parent}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	c.flight, c.prev, c.next = f, nil, f.first
-	if f.first != nil {
-		f.first.prev = c
+	c.flight, c.older = f, f.newest
+	if f.newest != nil {
+		f.newest.newer = c
 	}
-	f.first = c
+	f.newest = c
+	if f.stopped {
+		c.Ctx.Cancel(ErrStopped)
+	}
 }
 
 // End finishes a call, dropping its answer if the client cancelled it.
 func (f *Flight) End(c *Call) {
 	f.mu.Lock()
-	if c.prev != nil {
-		c.prev.next = c.next
+	if c.newer != nil {
+		c.newer.older = c.older
 	} else {
-		f.first = c.next
+		f.newest = c.older
 	}
-	if c.next != nil {
-		c.next.prev = c.prev
+	if c.older != nil {
+		c.older.newer = c.newer
 	}
-	c.flight, c.prev, c.next = nil, nil, nil
+	if c.indexed && c.Session != nil {
+		f.unindex(c)
+	}
+	c.place = place{}
 	f.mu.Unlock()
-	if c.Ctx.Cancel(context.Canceled); c.Ctx.Withdrawn() {
+	c.Ctx.Cancel(context.Canceled)
+	if c.Ctx.Withdrawn() {
 		c.Out.B = c.Out.B[:0]
 	}
 }
 
-// Cancel cancels a session's request.
+// Cancel cancels a session's request. An initialize cannot be cancelled.
 func (f *Flight) Cancel(session string, id mcpjson.Raw) {
-	f.cancel(ErrCancelled, func(c *Call) bool {
-		return c.Msg.Method != wire.Initialize && c.in(session) && wire.SameID(id, c.Msg.ID)
-	})
+	if len(id) == 0 {
+		return
+	}
+	key := idKey(id)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.updateIndex()
+	for c := range f.index[session][key] {
+		if c.Msg.Method != wire.Initialize {
+			c.Ctx.Cancel(ErrCancelled)
+			f.unindex(c)
+		}
+	}
 }
 
 // CancelSession cancels all the requests of a session that has ended.
 func (f *Flight) CancelSession(session string) {
-	f.cancel(ErrCancelled, func(c *Call) bool { return c.in(session) })
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.updateIndex()
+	for _, calls := range f.index[session] {
+		for c := range calls {
+			c.Ctx.Cancel(ErrCancelled)
+		}
+	}
+	delete(f.index, session)
 }
 
-// Stop cancels every call. They are still answered.
-func (f *Flight) Stop() { f.cancel(ErrStopped, func(*Call) bool { return true }) }
+// Stop cancels every call, and any that was about to begin. They are still
+// answered.
+func (f *Flight) Stop() {
+	f.mu.Lock()
+	f.stopped = true
+	f.mu.Unlock()
+	f.Each(func(c *Call) { c.Ctx.Cancel(ErrStopped) })
+}
 
-// Settle gives stopped handlers a moment to return their errors, and reports
+// Each calls visit for every call. None can begin or end meanwhile, so visit
+// must not block.
+func (f *Flight) Each(visit func(*Call)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for c := f.newest; c != nil; c = c.older {
+		visit(c)
+	}
+}
+
+// idKey is equal for ids that differ only in their escapes.
+func idKey(id mcpjson.Raw) string {
+	if id.Kind() == mcpjson.String {
+		return `"` + string(wire.Unquote(id))
+	}
+	return string(id)
+}
+
+func (f *Flight) updateIndex() {
+	if f.index == nil {
+		f.index = map[string]sessionCalls{}
+	}
+	for c := f.newest; c != nil && !c.indexed; c = c.older {
+		c.indexed = true
+		if c.Session == nil {
+			continue
+		}
+		calls := f.index[c.Session.ID]
+		if calls == nil {
+			calls = sessionCalls{}
+			f.index[c.Session.ID] = calls
+		}
+		c.key = idKey(c.Msg.ID)
+		if calls[c.key] == nil {
+			calls[c.key] = map[*Call]bool{}
+		}
+		calls[c.key][c] = true
+	}
+}
+
+func (f *Flight) unindex(c *Call) {
+	calls := f.index[c.Session.ID]
+	delete(calls[c.key], c)
+	if len(calls[c.key]) == 0 {
+		delete(calls, c.key)
+	}
+	if len(calls) == 0 {
+		delete(f.index, c.Session.ID)
+	}
+}
+
+// Settle gives cancelled handlers a moment to return their errors, and reports
 // whether done closed in that time.
 func Settle(done <-chan struct{}) bool {
 	select {
@@ -79,69 +167,3 @@ func Settle(done <-chan struct{}) bool {
 		return false
 	}
 }
-
-func (c *Call) in(session string) bool { return c.Session != nil && c.Session.ID == session }
-
-func (f *Flight) cancel(cause error, match func(*Call) bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for c := f.first; c != nil; c = c.next {
-		if match(c) {
-			c.Ctx.Cancel(cause)
-		}
-	}
-}
-
-// A Context is a cancellable context that is only set up if someone looks at
-// it, which most quick handlers never do.
-type Context struct {
-	parent    context.Context
-	withdrawn atomic.Bool
-
-	mu     sync.Mutex
-	cause  error
-	real   context.Context
-	cancel context.CancelCauseFunc
-}
-
-func (c *Context) get() context.Context {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.real == nil {
-		c.real, c.cancel = context.WithCancelCause(c.parent)
-		if c.cause != nil {
-			c.cancel(c.cause)
-		}
-	}
-	return c.real
-}
-
-// Cancel cancels the context.
-func (c *Context) Cancel(cause error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if cause == ErrCancelled { //nolint:errorlint // passed as it is, and errors.Is would cost every call
-		c.withdrawn.Store(true)
-	}
-	if c.cause == nil {
-		c.cause = cause
-	}
-	if c.cancel != nil {
-		c.cancel(cause)
-	}
-}
-
-// Withdrawn reports whether the client wants to hear no more of the request.
-func (c *Context) Withdrawn() bool { return c.withdrawn.Load() }
-
-// Deadline implements context.Context.
-func (c *Context) Deadline() (time.Time, bool) { return c.parent.Deadline() }
-
-// Done implements context.Context.
-func (c *Context) Done() <-chan struct{} { return c.get().Done() }
-
-// Err implements context.Context.
-func (c *Context) Err() error { return c.get().Err() }
-
-// Value implements context.Context.
-func (c *Context) Value(key any) any { return c.get().Value(key) }

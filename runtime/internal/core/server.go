@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
-	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // A Server is a started mcp.Server as its transports see it: its limits, its
@@ -25,6 +23,7 @@ type Server struct {
 	MaxMessageBytes, MaxDepth, MaxCalls int
 	DrainTimeout                        time.Duration
 	ShutdownTimeout                     time.Duration // zero for the transport's default
+	MaxIDBytes, MaxUnsentBytes          int           // zero for the default
 
 	Store store.Store
 	Hub   *hub.Hub
@@ -40,7 +39,26 @@ func (s *Server) Parse(c *Call) {
 	if len(message) > s.MaxMessageBytes {
 		c.Fault = s.TooLarge()
 	}
+	// Both are kept while the call runs, and repeated in what is sent about it.
+	if limit := s.idLimit(); len(c.Msg.ID) > limit {
+		c.Msg.ID, c.Fault = nil, cmp.Or(c.Fault, longID(`"id"`, limit))
+	} else if len(c.Msg.ProgressToken) > limit {
+		c.Fault = cmp.Or(c.Fault, longID(`"progressToken"`, limit))
+	}
 }
+
+func (s *Server) idLimit() int { return cmp.Or(s.MaxIDBytes, 4<<10) }
+
+func longID(name string, limit int) *wire.Fault {
+	return &wire.Fault{
+		Code:    wire.CodeInvalidRequest,
+		Message: "invalid request: " + name + " is longer than the limit of " + wire.Size(limit) + " (Options.MaxIDBytes)",
+	}
+}
+
+// UnsentLimit returns how many bytes of answers may be held for one batch or
+// one connection.
+func (s *Server) UnsentLimit() int { return cmp.Or(s.MaxUnsentBytes, 64<<20) }
 
 // TooLarge returns the refusal of a message that is over the limit.
 func (s *Server) TooLarge() *wire.Fault {
@@ -58,6 +76,10 @@ func (s *Server) Process(c *Call) {
 		c.Refuse(c.Fault.Code, c.Fault.Message, nil)
 	case m.IsRequest():
 		s.Answer(c)
+		if c.Overloaded != nil {
+			// The handler took the refusal for a fault in the arguments.
+			c.Refuse(wire.CodeInternalError, c.Overloaded.Error(), nil)
+		}
 	case m.Batch:
 		s.processBatch(c)
 	case m.Method == wire.Cancelled:
@@ -65,7 +87,12 @@ func (s *Server) Process(c *Call) {
 	case m.Method == "" && c.Session != nil:
 		_, c.Unavailable = s.Hub.Send(c.Ctx, replyAddress(wire.Text(m.ID), c.Origin), m.Data)
 	}
-	if c.Unavailable != nil {
+	if c.Meter != nil && len(c.Out.B) > smallBuffer {
+		c.Meter.Charge(len(c.Out.B))
+	}
+	// An operation that was cut short by the call's own end says nothing about
+	// the backend.
+	if c.Unavailable != nil && c.Ctx.Err() == nil {
 		s.LogUnavailable(c.Unavailable)
 	}
 }
@@ -77,45 +104,13 @@ func (s *Server) LogUnavailable(err error) {
 	}
 }
 
+// cancel acts on a notifications/cancelled. The call may be on another replica.
 func (s *Server) cancel(c *Call) {
 	switch id := c.Msg.Param("requestId"); {
-	case c.Session == nil:
+	case c.Session == nil || id == nil || len(id) > s.idLimit():
 	case c.Session.Stored():
 		c.Unavailable = s.Hub.Announce(c.Ctx, hub.Event{Kind: hub.Cancelled, Session: c.Session.ID, Subject: string(id)})
 	default:
 		c.flight.Cancel(c.Session.ID, id)
-	}
-}
-
-// processBatch serves a batch's messages in turn: one answer holds them all.
-func (s *Server) processBatch(c *Call) {
-	var messages []mcpjson.Raw
-	for message := range c.Msg.Data.Elements() {
-		if messages = append(messages, message); len(messages) > s.MaxCalls {
-			break
-		}
-	}
-	switch {
-	case !c.SessionRevision().Has(wire.Batches):
-		c.Refuse(wire.CodeInvalidRequest, "batches exist only in revision "+wire.Rev20250326.String(), nil)
-		return
-	case len(messages) == 0 || len(messages) > s.MaxCalls:
-		c.Refuse(wire.CodeInvalidRequest, "a batch must hold 1 to "+strconv.Itoa(s.MaxCalls)+" messages (Options.MaxCalls)", nil)
-		return
-	}
-	c.Out.Array("")
-	for _, message := range messages {
-		part := &Call{Origin: c.Origin, Peer: c.Peer, In: message}
-		if s.Parse(part); part.Msg.Batch || part.Msg.Method == wire.Initialize || part.Msg.Stateless() {
-			part.Fault = &wire.Fault{Code: wire.CodeInvalidRequest, Message: "a batch cannot hold a batch, initialize, or a request of another revision"}
-		}
-		c.flight.Begin(c.Ctx, part)
-		s.Process(part)
-		if c.flight.End(part); len(part.Out.B) > 0 {
-			c.Out.Trusted("", part.Out.B)
-		}
-	}
-	if c.Out.EndArray(); string(c.Out.B) == "[]" {
-		c.Out.B = c.Out.B[:0]
 	}
 }

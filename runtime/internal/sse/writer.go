@@ -4,8 +4,8 @@ package sse
 import (
 	"errors"
 	"io"
+	"math"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 )
@@ -18,6 +18,8 @@ const (
 	Prefix = "event: message\ndata: "
 	Suffix = "\n\n"
 )
+
+var prefix, suffix, comment = []byte(Prefix), []byte(Suffix), []byte(":" + Suffix)
 
 // A Writer is a response that has become an event stream. It is safe for
 // concurrent use, and sends a comment whenever it has been quiet for a while.
@@ -40,45 +42,67 @@ func NewWriter(w http.ResponseWriter, keepAlive, timeout time.Duration) *Writer 
 	h.Set("X-Accel-Buffering", "no")
 	w.WriteHeader(http.StatusOK)
 	s := &Writer{w: w, control: http.NewResponseController(w), keepAlive: keepAlive, timeout: timeout}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.quiet = time.AfterFunc(keepAlive, func() { _ = s.Comment() }) // the next write sees a failure
+	s.quiet = time.AfterFunc(math.MaxInt64, s.keepOpen)
+	s.quiet.Reset(keepAlive) // only now, as keepOpen reads the field
 	return s
+}
+
+// keepOpen sends a comment, unless a write is under way, which resets the timer.
+func (s *Writer) keepOpen() {
+	if s.mu.TryLock() {
+		defer s.mu.Unlock()
+		_ = s.writeLocked(comment) // the next write sees a failure
+	}
 }
 
 // Comment sends something that clients ignore.
 func (s *Writer) Comment() error {
-	_, err := s.Write([]byte(":" + Suffix))
-	return err
+	return s.write(comment)
 }
 
 // Message sends a message as an event.
 func (s *Writer) Message(message []byte) error {
-	_, err := s.Write(slices.Concat([]byte(Prefix), message, []byte(Suffix)))
-	return err
+	return s.write(prefix, message, suffix)
 }
 
 // Write sends bytes that are already framed.
-func (s *Writer) Write(p []byte) (n int, err error) {
+func (s *Writer) Write(p []byte) (int, error) {
+	if err := s.write(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+// write sends parts with nothing between them.
+func (s *Writer) write(parts ...[]byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.writeLocked(parts...)
+}
+
+func (s *Writer) writeLocked(parts ...[]byte) (err error) {
 	if s.err != nil {
-		return 0, s.err
+		return s.err
 	}
 	// Deadlines are a safeguard that not every ResponseWriter offers.
 	_ = s.control.SetWriteDeadline(time.Now().Add(s.timeout))
-	if n, err = s.w.Write(p); err == nil {
+	for _, part := range parts {
+		if err == nil {
+			_, err = s.w.Write(part)
+		}
+	}
+	if err == nil {
 		err = s.control.Flush()
 	}
 	_ = s.control.SetWriteDeadline(time.Time{})
 	if errors.Is(err, http.ErrNotSupported) {
 		// The bytes will still arrive when the handler returns.
-		return n, errors.New("cannot stream: HTTP middleware wraps the ResponseWriter without a Flush or Unwrap method")
+		return errors.New("cannot stream: HTTP middleware wraps the ResponseWriter without a Flush or Unwrap method")
 	}
 	if s.err = err; err == nil {
 		s.quiet.Reset(s.keepAlive)
 	}
-	return n, err
+	return err
 }
 
 // Close fails all later writes, and waits for one that is under way.

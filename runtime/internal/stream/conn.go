@@ -1,10 +1,3 @@
-// Package stream serves a connection that carries many requests at once, such
-// as standard input and output.
-//
-// Handing a call to another goroutine costs far more than a quick call does,
-// so the worker that reads a request, the leader, runs it too. If the call
-// turns out to be slow, the lead passes to another worker, and later calls to
-// that feature give up the lead before they start.
 package stream
 
 import (
@@ -18,22 +11,28 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
 )
 
-// A Source yields a connection's messages. One goroutine uses it at a time.
+// A Source yields a connection's messages. Only the reader calls its methods,
+// except for Done.
 type Source interface {
 	// Await waits for a message to begin. It returns io.EOF at the end.
 	Await() error
-	// Next fills in the call's In, which it may leave empty, and what it knows
-	// of its Origin.
+	// Next fills in the call's In and what it knows of its Origin. It may leave
+	// In empty, and may then set Fault and Msg.ID to have a request refused.
 	Next(*core.Call)
 	// Ready reports whether a whole message is at hand.
 	Ready() bool
+	// Done says that a call which Next filled in has been served.
+	Done(*core.Call)
 }
 
 // A Config describes a connection.
 type Config struct {
 	Server *core.Server
 	Source Source
-	Writer io.Writer
+	// SourceLimitsRequests says that the source bounds the requests that are not
+	// yet done, so that the connection can queue all that it yields.
+	SourceLimitsRequests bool
+	Writer               io.Writer
 	// Prefix and Suffix frame each message that is written.
 	Prefix, Suffix string
 	// ShutdownTimeout is how long calls may go on once the context ends.
@@ -42,14 +41,15 @@ type Config struct {
 
 type conn struct {
 	Config
-	base    context.Context // the parent of every call's
-	session *session.Session
-	flight  core.Flight
-	out     *writer
-	gate    *gate
-	relay   *relay
-	paces   paces
-	watch   sync.Once
+	base      context.Context // the parent of every call's
+	session   *session.Session
+	flight    core.Flight
+	out       *writer
+	limiter   *limiter
+	answers   *answerBudget
+	workers   *workers
+	features  features
+	watchOnce sync.Once
 
 	open  context.Context // ends when no more input will be served
 	close context.CancelCauseFunc
@@ -58,14 +58,15 @@ type conn struct {
 // Serve serves a connection until its input or ctx ends and the calls in
 // flight have drained. It does not wait for a source that is blocked.
 func Serve(ctx context.Context, config Config) error {
-	c := &conn{Config: config, base: context.WithoutCancel(ctx), session: session.New(), paces: paces{}}
+	c := &conn{Config: config, base: context.WithoutCancel(ctx), session: session.New(), features: features{}}
 	c.open, c.close = context.WithCancelCause(ctx)
 	defer c.close(nil)
 	c.out = newWriter(config, c.close)
-	c.gate = newGate(c.Server)
-	c.relay = newRelay(c.lead, c.open.Done())
+	c.limiter = newLimiter(config)
+	c.answers = newAnswerBudget(c.Server)
+	c.workers = newWorkers(c.read, c.open.Done())
 
-	c.relay.run()
+	c.workers.monitor()
 	c.drain(ctx)
 
 	if err := c.out.close(); err != nil {
@@ -77,13 +78,35 @@ func Serve(ctx context.Context, config Config) error {
 	return nil
 }
 
+// read serves messages until another worker takes over or the input ends.
+func (c *conn) read() {
+	for reading := true; reading; {
+		// Answers wait while there is more to read, and leave in one write.
+		if c.out.shouldFlush(c.Source.Ready()) {
+			step := c.workers.stepAway(nil)
+			_ = c.out.flush() // a failure closes the connection
+			if !c.workers.comeBack(step) {
+				return
+			}
+		}
+		// An idle connection holds no job, and so none of a job's buffers.
+		if err := c.Source.Await(); err != nil {
+			c.close(err)
+			return
+		}
+		reading = c.serveNext()
+	}
+}
+
+// drain waits for the calls in flight and their answers, and cancels the calls
+// when time runs out.
 func (c *conn) drain(ctx context.Context) {
 	drained := make(chan struct{})
 	go func() {
 		defer close(drained)
-		c.gate.close()
+		c.limiter.close()
 		_ = c.out.flush() // close reports a failure
-		c.gate.awaitEmpty()
+		c.limiter.awaitEmpty()
 		c.out.finish()
 	}()
 
@@ -113,9 +136,9 @@ func (c *conn) send(message []byte) error {
 	return c.out.flush()
 }
 
-// startWatching tells a client that has shaken hands about changes.
+// startWatching tells a client that has sent initialize about changes.
 func (c *conn) startWatching(from core.Origin) {
-	c.watch.Do(func() {
+	c.watchOnce.Do(func() {
 		relay, _ := c.Server.Watch(c.open, from, "") // only a stored session can fail
 		go relay(c.send)
 	})

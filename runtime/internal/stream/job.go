@@ -7,117 +7,162 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // A job is a call and its place on the connection. It is the call's Peer.
 type job struct {
 	core.Call
-	conn *conn
-	turn turn
+	conn     *conn
+	feature  *feature // nil for a message that is served in order
+	step     step     // at which the reader stepped away to run it
+	reserved bool     // it has room in the answerBudget
 }
 
 var jobs = sync.Pool{New: func() any { return new(job) }}
 
-// lead reads and serves messages until the lead passes or the input ends.
-func (c *conn) lead() {
-	for leading := true; leading; {
-		// Answers wait while there is more to read, and leave in one write.
-		if c.out.due(c.Source.Ready()) {
-			turn := c.relay.leave(nil)
-			_ = c.out.flush() // a failure closes the connection
-			if !c.relay.resume(turn) {
-				return
-			}
-		}
-		// An idle connection holds no job, and so none of a job's buffers.
-		if err := c.Source.Await(); err != nil {
-			c.close(err)
-			return
-		}
-		j := jobs.Get().(*job)
-		j.conn, j.Peer, j.Session = c, j, c.session
-		c.Source.Next(&j.Call)
-		leading = len(j.In) == 0 || j.serve()
-		j.conn = nil
-		j.Reset()
-		jobs.Put(j)
+// serveNext serves one message, and reports whether this worker is still the
+// reader.
+func (c *conn) serveNext() bool {
+	j := jobs.Get().(*job)
+	j.Reuse()
+	j.conn, j.Peer, j.Session = c, j, c.session
+	defer j.release()
+	c.Source.Next(&j.Call)
+	if len(j.In) > 0 {
+		c.Server.Parse(&j.Call)
+	} else if j.Fault == nil {
+		return true
 	}
-}
-
-// serve reports whether this worker still leads.
-func (j *job) serve() bool {
-	c := j.conn
-	c.Server.Parse(&j.Call)
 	if j.Fault != nil || !j.Msg.IsRequest() && !j.Msg.Batch {
-		// Cancellations and replies pass the gate: they are what frees it.
 		j.serveInOrder()
 		return true
 	}
-	if err := c.gate.enter(len(j.In), c.out); errors.Is(err, errClosed) {
+	return j.serveRequest()
+}
+
+func (j *job) release() {
+	j.conn.Source.Done(&j.Call)
+	j.conn, j.feature = nil, nil
+	j.Reset()
+	jobs.Put(j)
+}
+
+// serveRequest reports whether this worker is still the reader.
+func (j *job) serveRequest() bool {
+	c := j.conn
+	if err := c.limiter.admit(len(j.In), c.out); errors.Is(err, errClosed) {
 		return false
 	} else if err != nil {
 		j.Fault = &wire.Fault{Code: wire.CodeInternalError, Message: err.Error()}
 		j.serveInOrder()
 		return true
 	}
-	defer c.gate.leave(len(j.In))
+	defer c.limiter.finish(len(j.In))
 
-	if ordered(j.Msg.Method) {
-		if j.serveInOrder(); j.SessionRevision() != 0 {
+	if changesSession(j.Msg.Method) {
+		j.serveInOrder()
+		if j.SessionRevision() != 0 {
 			c.startWatching(j.Origin)
 		}
 		return true
 	}
 
 	c.flight.Begin(c.base, &j.Call)
-	pace := c.paces.of(&j.Msg)
-	j.turn = c.relay.leave(pace)
-	j.run(pace)
-	j.finish()
-	if c.relay.resume(j.turn) {
+	j.feature = c.features.of(&j.Msg)
+	j.step = c.workers.stepAway(j.feature)
+	returned := false
+	defer func() {
+		if !returned { // the handler called runtime.Goexit
+			c.workers.handOver(j.step)
+			j.answer()
+			_ = c.out.flush() // a failure closes the connection
+		}
+	}()
+	j.run()
+	returned = true
+	j.answer()
+	if c.workers.comeBack(j.step) {
 		return true
 	}
 	_ = c.out.flush() // a failure closes the connection
 	return false
 }
 
-// ordered reports whether a method changes how later requests are served.
-func ordered(method string) bool {
+// changesSession reports whether a method changes how later requests are served.
+func changesSession(method string) bool {
 	return method == wire.Initialize || method == wire.SetLevel || method == wire.Subscribe || method == wire.Unsubscribe
 }
 
 // serveInOrder serves a message before the next one is read.
 func (j *job) serveInOrder() {
 	j.conn.flight.Begin(j.conn.base, &j.Call)
-	j.conn.Server.Process(&j.Call)
-	j.finish()
+	if j.Msg.IsRequest() && j.Fault == nil {
+		// Middleware runs, and must not be able to end the reader's goroutine.
+		core.Isolate(func() { j.conn.Server.Process(&j.Call) })
+	} else {
+		j.conn.Server.Process(&j.Call)
+	}
+	j.answer()
 }
 
-func (j *job) run(pace *pace) {
-	c := j.conn
-	if pace.slow() {
-		c.relay.pass(j.turn)
+// run waits for the request's turn, and runs it.
+func (j *job) run() {
+	c, f := j.conn, j.feature
+	if f.slow() {
+		c.workers.handOver(j.step)
 	}
-	if !c.gate.tryStart() {
-		c.relay.pass(j.turn)
-		if !c.gate.start(j.Ctx.Done()) {
-			j.Refuse(wire.CodeInternalError, core.ErrStopped.Error(), nil)
-			return
-		}
+	if !j.awaitTurn() {
+		j.Refuse(wire.CodeInternalError, core.ErrStopped.Error(), nil)
+		return
 	}
-	defer c.gate.stop()
-	if !pace.sample() {
+	defer c.limiter.stop()
+	if !f.shouldTime() {
 		c.Server.Process(&j.Call)
 		return
 	}
 	start := time.Now()
 	c.Server.Process(&j.Call)
-	pace.record(time.Since(start))
+	f.recordTime(time.Since(start))
 }
 
-func (j *job) finish() {
-	if j.conn.flight.End(&j.Call); len(j.Out.B) > 0 {
-		j.conn.out.queue(j.Out.B)
+// awaitTurn reports false if the request is cancelled while it is queued.
+func (j *job) awaitTurn() bool {
+	c := j.conn
+	if c.answers.applies(j.feature) {
+		if !c.answers.tryReserve(j.feature) {
+			c.workers.handOver(j.step)
+			if !c.answers.reserve(j.feature, j.Ctx.Done()) {
+				return false
+			}
+		}
+		j.reserved = true
+	}
+	if c.limiter.tryStart() {
+		return true
+	}
+	c.workers.handOver(j.step)
+	return c.limiter.start(j.Ctx.Done())
+}
+
+// answer ends the call and queues its answer, if it has one.
+func (j *job) answer() {
+	c := j.conn
+	c.flight.End(&j.Call)
+	size := len(j.Out.B)
+	if j.reserved || j.feature != nil && size > c.answers.small {
+		others := c.answers.hold(j.feature, size, j.reserved, j.Code == 0)
+		defer c.answers.release(size)
+		j.reserved = false
+		if others {
+			j.Encoder = mcpjson.Encoder{} // a second copy, which would be held while this one waits
+		}
+		if size > c.answers.small {
+			c.out.awaitRoom()
+		}
+	}
+	if size > 0 {
+		c.out.queue(j.Out.B)
 	}
 }
 
@@ -126,12 +171,20 @@ func (j *job) Send(message []byte) error { return j.conn.send(message) }
 
 // Wait implements core.Peer.
 func (j *job) Wait() (<-chan struct{}, error) {
-	if err := j.conn.gate.park(len(j.In)); err != nil {
+	if err := j.conn.limiter.beginWait(len(j.In)); err != nil {
 		return nil, err
 	}
-	j.conn.relay.pass(j.turn)
+	if j.reserved {
+		j.conn.answers.adjust(j.feature, -1)
+	}
+	j.conn.workers.handOver(j.step)
 	return j.conn.open.Done(), nil
 }
 
 // Resume implements core.Peer.
-func (j *job) Resume() { j.conn.gate.unpark(len(j.In)) }
+func (j *job) Resume() {
+	j.conn.limiter.endWait(len(j.In))
+	if j.reserved {
+		j.conn.answers.adjust(j.feature, +1)
+	}
+}

@@ -60,3 +60,6 @@ func (l *Lines) Next(c *core.Call) {
 		}
 	}
 }
+
+// Done implements Source.
+func (*Lines) Done(*core.Call) {}

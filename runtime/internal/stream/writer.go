@@ -2,7 +2,6 @@ package stream
 
 import (
 	"io"
-	"slices"
 	"sync"
 )
 
@@ -14,6 +13,12 @@ const (
 	// backlogBytes is how much unwritten output stops the reading of input.
 	backlogBytes = 4 << 20
 )
+
+// A MessageWriter is a Config.Writer that can add the Prefix and Suffix itself.
+// A message is always one call, or a keep-alive could land inside it.
+type MessageWriter interface {
+	Message(message []byte) error
+}
 
 // A writer coalesces messages. Whoever flushes also writes what others queue
 // meanwhile, so only one goroutine is ever stuck on a client that stalls.
@@ -50,24 +55,20 @@ func (w *writer) queue(message []byte) {
 	}
 	w.direct += len(message)
 	w.awaitIdle()
-	if w.prefix == "" {
-		w.write(append(message, w.suffix...))
-	} else {
-		// An event is one write, or a keep-alive could land inside it.
-		w.write(slices.Concat([]byte(w.prefix), message, []byte(w.suffix)))
-	}
+	w.write(message)
 	w.direct -= len(message)
 }
 
-// due waits while the client is far behind, then reports whether the leader
-// should flush, given whether it has more input at hand.
-func (w *writer) due(more bool) bool {
+// shouldFlush waits while the client is far behind, then reports whether the
+// reader should flush, given whether it has more input at hand.
+func (w *writer) shouldFlush(moreInput bool) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.awaitRoomLocked()
-	return !w.writing && (len(w.pending) >= batchBytes || len(w.pending) > 0 && !more)
+	return !w.writing && (len(w.pending) >= batchBytes || len(w.pending) > 0 && !moreInput)
 }
 
+// awaitRoom waits while the client is far behind.
 func (w *writer) awaitRoom() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -116,10 +117,11 @@ func (w *writer) write(large []byte) {
 		w.pending, w.spare = w.spare, nil
 		w.mu.Unlock()
 		var err error
-		for _, part := range [...][]byte{batch, large} {
-			if err == nil && len(part) > 0 {
-				_, err = w.w.Write(part)
-			}
+		if len(batch) > 0 {
+			_, err = w.w.Write(batch)
+		}
+		if err == nil && len(large) > 0 {
+			err = w.writeLarge(large)
 		}
 		w.mu.Lock()
 		if large = nil; cap(batch) <= 4*directBytes {
@@ -134,6 +136,18 @@ func (w *writer) write(large []byte) {
 	}
 	w.writing = false
 	w.changed.Broadcast()
+}
+
+// writeLarge frames a message without copying it, where it can.
+func (w *writer) writeLarge(message []byte) error {
+	if framer, ok := w.w.(MessageWriter); ok && w.prefix != "" {
+		return framer.Message(message)
+	}
+	if w.prefix != "" {
+		message = append([]byte(w.prefix), message...)
+	}
+	_, err := w.w.Write(append(message, w.suffix...))
+	return err
 }
 
 // close drops all later output, and returns the error of a failed write.

@@ -183,9 +183,9 @@ func Cut(text string, n int) string {
 func Quote(text string) string { return strconv.Quote(Cut(text, 200)) }
 
 // Size returns a limit in bytes as it is shown in an error.
-func Size(n int) string {
+func Size[N int | int64](n N) string {
 	if n%(1<<20) == 0 {
-		return strconv.Itoa(n>>20) + " MiB"
+		return strconv.FormatInt(int64(n>>20), 10) + " MiB"
 	}
-	return strconv.Itoa(n) + " bytes"
+	return strconv.FormatInt(int64(n), 10) + " bytes"
 }

@@ -227,11 +227,3 @@ func Texts(r mcpjson.Raw) []string {
 
 // Absent reports whether a value is missing or null.
 func Absent(r mcpjson.Raw) bool { return len(r) == 0 || string(r) == "null" }
-
-// SameID reports whether two values are the same request id.
-func SameID(a, b mcpjson.Raw) bool {
-	if a.Kind() == mcpjson.String && b.Kind() == mcpjson.String {
-		return bytes.Equal(Unquote(a), Unquote(b))
-	}
-	return len(a) > 0 && bytes.Equal(a, b)
-}

@@ -1,0 +1,140 @@
+package mcphttp_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcphttp"
+)
+
+const cancelTwo = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}`
+
+// padded returns a call with an argument of the given size. It sends progress.
+func padded(id int, tool string, size int) string {
+	return request(id, "tools/call", `"name":"`+tool+`","_meta":{"progressToken":1},"arguments":{"a":"`+strings.Repeat("a", size)+`"}`)
+}
+
+// isBusy checks for a refusal that a client may retry.
+func (r *response) isBusy(status int, option string) {
+	r.t.Helper()
+	if body := r.is(status, option); r.Header.Get("Retry-After") == "" || strings.Contains(strings.Replace(body, `"id":null`, "", 1), `"id"`) {
+		r.t.Fatalf("headers %v, body %s", r.Header, body)
+	}
+}
+
+func TestCallsBeyondTheLimitGet503ButCancellationsAndAnswersPass(t *testing.T) {
+	inBubble(t, mcp.Options{}, &mcphttp.Options{MaxCallsInFlight: 2}, func(t *testing.T, b *bubble) {
+		session := b.session()
+		asking := b.post(request(1, "tools/call", `"name":"confirm"`), session) // waits on its client, so does not count
+		question := asking.next("elicitation/create")
+		cancelled := b.post(padded(2, "block", 0), session)
+		cancelled.next("progress")
+		b.post(padded(3, "block", 0), session).next("progress")
+
+		b.post(pingBody, session).isBusy(http.StatusServiceUnavailable, "MaxCallsInFlight")
+		b.post(request(1, "tasks/cancel", `"taskId":"t","_meta":{`+modernMeta+`}`), "MCP-Protocol-Version: 2026-07-28", "Mcp-Method: tasks/cancel", "Mcp-Name: t").
+			is(http.StatusBadRequest, "tasks")
+		b.post(`{"jsonrpc":"2.0","id":`+string(question.Get("id"))+`,"result":{"action":"accept"}}`, session).is(http.StatusAccepted)
+		asking.next("confirmed")
+		b.post(cancelTwo, session).is(http.StatusAccepted)
+		cancelled.ends()
+		b.post(pingBody, session).is(http.StatusOK)
+	})
+}
+
+func TestLargeMessagesWaitForRoomAndLeaveSomeForOthers(t *testing.T) {
+	inBubble(t, mcp.Options{}, &mcphttp.Options{MaxBytesInFlight: 8 << 20}, func(t *testing.T, b *bubble) {
+		session := b.session()
+		asking := b.post(request(1, "tools/call", `"name":"confirm"`), session)
+		question := asking.next("elicitation/create")
+		for id := range 3 { // each counts twice
+			res := b.post(padded(id+2, "block", 1_000_000), session)
+			go func() { _, _ = io.Copy(io.Discard, res.Body) }()
+		}
+
+		start := time.Now()
+		b.post(padded(9, "echo", 1_000_000), session).isBusy(http.StatusServiceUnavailable, "8 MiB in flight (mcphttp.Options.MaxBytesInFlight)")
+		if waited := time.Since(start); waited != 5*time.Second {
+			t.Errorf("refused after %v", waited)
+		}
+		b.post(padded(9, "echo", 50_000), session).is(http.StatusOK, "aaa")
+		b.post(`{"jsonrpc":"2.0","id":`+string(question.Get("id"))+`,"result":{"action":"accept","content":{"a":"`+strings.Repeat("a", 1_000_000)+`"}}}`, session).
+			is(http.StatusAccepted)
+		asking.next("confirmed")
+
+		time.AfterFunc(time.Second, func() { b.release <- struct{}{} })
+		b.post(padded(9, "echo", 1_000_000), session).is(http.StatusOK, "aaa")
+	})
+}
+
+func TestMessageLargerThanTheLimitIsServedAlone(t *testing.T) {
+	inBubble(t, mcp.Options{}, &mcphttp.Options{MaxBytesInFlight: 1 << 20}, func(t *testing.T, b *bubble) {
+		session := b.session()
+		b.post(padded(1, "block", 0), session).next("progress")
+		for _, length := range []int64{0, -1} { // with a Content-Length, and in chunks
+			r := newRequest(t.Context(), http.MethodPost, b.url, padded(2, "echo", 3<<20), session)
+			if length < 0 {
+				r.ContentLength = length
+			}
+			res, err := b.client.Do(r)
+			if err != nil {
+				t.Fatal(err)
+			}
+			(&response{Response: res, t: t}).is(http.StatusOK, "aaa")
+			res.Body.Close()
+		}
+	})
+}
+
+func TestUnreadAnswersAndHeadersCountAsBytesInFlight(t *testing.T) {
+	for name, fill := range map[string]func(b *bubble, session string){
+		"answers": func(b *bubble, session string) { b.post(request(1, "tools/call", `"name":"large"`), session) },
+		"headers": func(b *bubble, session string) {
+			b.post(padded(1, "block", 0), session, "X-Note: "+strings.Repeat("a", 103_000)).next("progress")
+		},
+	} {
+		inBubble(t, mcp.Options{}, &mcphttp.Options{MaxBytesInFlight: 1 << 20}, func(t *testing.T, b *bubble) {
+			mcp.Must(b.server.AddTool(mcp.Tool{Name: "large"}, func(context.Context, *mcp.Request) (*mcp.ToolResult, error) {
+				return mcp.TextResult(strings.Repeat("x", 103_000)), nil
+			}))
+			session := b.session()
+			for range 10 {
+				fill(b, session)
+			}
+			b.post(padded(1, "echo", 10_000), session).isBusy(http.StatusServiceUnavailable, "MaxBytesInFlight")
+			close(b.release)
+			time.Sleep(61 * time.Second) // WriteTimeout
+			if res := b.post(padded(1, "echo", 10_000), session); res.StatusCode != http.StatusOK {
+				t.Errorf("the %s were never given back", name)
+			}
+		})
+	}
+}
+
+func TestClientThatPipelinesAndReadsNothingIsDropped(t *testing.T) {
+	post := func(body string, headers string) string {
+		return "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\nMcp-Name: echo\r\n" +
+			headers + "Content-Length: 300\r\n\r\n" + body + strings.Repeat(" ", 300-len(body))
+	}
+	call := request(1, "tools/call", `"name":"echo","_meta":{`+modernMeta+`}`)
+	for _, one := range []string{
+		post(call, ""), post(call, "Expect: 100-continue\r\n"), post(cancelTwo, ""), post("{oops", ""),
+		"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n", "OPTIONS /mcp HTTP/1.1\r\nHost: localhost\r\nOrigin: http://localhost:1\r\n\r\n",
+	} {
+		inBubble(t, mcp.Options{}, nil, func(t *testing.T, b *bubble) {
+			conn, start := b.dial(), time.Now()
+			defer conn.Close()
+			_ = conn.SetWriteDeadline(start.Add(time.Hour))
+			_, err := io.WriteString(conn, strings.Repeat(one, 8000))
+			if synctest.Wait(); err == nil || time.Since(start) > 61*time.Second {
+				t.Errorf("%.40q: the connection ended after %v with %v", one, time.Since(start), err)
+			}
+		})
+	}
+}
