@@ -13,9 +13,6 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// maxAsks limits what a server may have the client answer at one time.
-const maxAsks = 1024
-
 // codeRejected is the protocol's error code for a request that the user refused.
 const codeRejected = -1
 
@@ -25,18 +22,25 @@ type ask struct {
 	Params mcpjson.Raw `json:"params"`
 }
 
-// serve answers a request of a handshake-era server, in the background.
+// serve answers a request of a handshake-era server, in the background. One over
+// the limits gets no answer, since refusals could pile up just as requests do.
 func (c *Client) serve(m *incoming) {
 	id, size := string(m.ID), len(m.ID)+len(m.Method)+len(m.Params)
+	values := countValues(m.Params)
+	if values > c.opts.MaxValues {
+		values = 0 // it gets a refusal, and is never decoded
+	}
 	c.mu.Lock()
-	if c.serving[id] != nil || len(c.serving) >= maxAsks || c.served+size > c.opts.MaxMessageBytes {
+	if c.serving[id] != nil || len(c.serving) >= c.opts.MaxAsks ||
+		size > c.opts.MaxMessageBytes-c.servingBytes || values > c.opts.MaxValues-c.servingValues {
 		c.mu.Unlock()
-		c.warn("skipped a request of the server: its id is in use, or too many others are unanswered")
+		c.warn("skipped a request of the server: its id is in use, or the unanswered ones are at a limit (MaxAsks, MaxMessageBytes, MaxValues)")
 		return
 	}
 	ctx, cancel := context.WithCancel(c.lifetime)
 	c.serving[id] = cancel
-	c.served += size
+	c.servingBytes += size
+	c.servingValues += values
 	c.mu.Unlock()
 
 	go func() {
@@ -45,7 +49,8 @@ func (c *Client) serve(m *incoming) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			delete(c.serving, id)
-			c.served -= size
+			c.servingBytes -= size
+			c.servingValues -= values
 		}()
 		result, err := c.answer(ctx, ask{m.Method, m.Params})
 		if ctx.Err() != nil {
@@ -89,8 +94,8 @@ func (c *Client) stopServing(id string) {
 
 // answerAll answers the asks of one round, in the order of their keys.
 func (c *Client) answerAll(ctx context.Context, asks map[string]ask) (object, error) {
-	if len(asks) > maxAsks {
-		return nil, fmt.Errorf("the server asked for %d things at once, over the limit of %d", len(asks), maxAsks)
+	if len(asks) > c.opts.MaxAsks {
+		return nil, fmt.Errorf("the server asked for %d things at once, over the limit of %d (MaxAsks)", len(asks), c.opts.MaxAsks)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -115,7 +120,7 @@ func (c *Client) answerAll(ctx context.Context, asks map[string]ask) (object, er
 }
 
 func (c *Client) answer(ctx context.Context, a ask) (any, error) {
-	if err := checkValues(a.Params); err != nil {
+	if err := c.checkValues(a.Params); err != nil {
 		return nil, badAsk("%v", err)
 	}
 	switch {
@@ -200,16 +205,17 @@ func withDefaults(answer any, schema mcpjson.Raw) (object, error) {
 func (c *Client) sample(ctx context.Context, params mcpjson.Raw) (any, error) {
 	var p struct {
 		mcp.SampleRequest
-		Messages    []turn `json:"messages"`
+		Messages    messageList `json:"messages"`
 		Preferences struct {
 			Hints []struct{ Name string }
 		} `json:"modelPreferences"`
 	}
+	p.Messages = messageList{}
 	if err := json.Unmarshal(params, &p); err != nil {
 		return nil, badAsk("malformed sampling request: %v", err)
 	}
 	req := p.SampleRequest
-	req.Messages = messages(p.Messages)
+	req.Messages = p.Messages
 	for _, hint := range p.Preferences.Hints {
 		req.Models = append(req.Models, hint.Name)
 	}

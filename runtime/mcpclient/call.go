@@ -21,15 +21,13 @@ func (c *Client) CallTool(ctx context.Context, name string, args any, opts *Call
 	}
 	var r struct {
 		mcp.ToolResult
-		Content []block `json:"content"`
+		Content contentList `json:"content"`
 	}
+	r.Content = contentList{}
 	if err := c.call(ctx, wire.CallTool, object{"name": name, "arguments": arguments}, opts, &r); err != nil {
 		return nil, err
 	}
-	r.ToolResult.Content = make([]mcp.Content, len(r.Content))
-	for i, b := range r.Content {
-		r.ToolResult.Content[i] = mcp.Content(b)
-	}
+	r.ToolResult.Content = r.Content
 	return &r.ToolResult, nil
 }
 
@@ -52,12 +50,13 @@ func (c *Client) GetPrompt(ctx context.Context, name string, args map[string]str
 	}
 	var r struct {
 		mcp.PromptResult
-		Messages []turn `json:"messages"`
+		Messages messageList `json:"messages"`
 	}
+	r.Messages = messageList{}
 	if err := c.call(ctx, wire.GetPrompt, object{"name": name, "arguments": args}, opts, &r); err != nil {
 		return nil, err
 	}
-	r.PromptResult.Messages = messages(r.Messages)
+	r.PromptResult.Messages = r.Messages
 	return &r.PromptResult, nil
 }
 
@@ -124,5 +123,5 @@ func (c *Client) call(ctx context.Context, method string, params object, opts *C
 	if absent(result) { // which would pass for an empty success
 		return fmt.Errorf("the server's answer to %s is malformed: the result is null", method)
 	}
-	return decode(method, result, into)
+	return c.decode(method, result, into)
 }

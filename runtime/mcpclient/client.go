@@ -2,7 +2,6 @@ package mcpclient
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -28,13 +27,15 @@ type Client struct {
 	callbacks  sync.Mutex // held around Options.Log and Options.Warn
 	background sync.WaitGroup
 	closeOnce  sync.Once
+	warnings   warnings
 	closeErr   error
 
 	mu              sync.Mutex
 	closing         bool
 	pending         map[int64]*exchange
 	serving         map[string]context.CancelFunc // the server's requests, by id
-	served          int                           // the bytes that those hold
+	servingBytes    int                           // what those hold together
+	servingValues   int
 	subscriptionSet map[*Subscription]bool
 
 	subscribing contextMutex   // guards subscribed
@@ -100,6 +101,7 @@ func (c *Client) Close() error {
 		if c.transport != nil {
 			c.closeErr = c.transport.close()
 		}
+		c.endWarningWindow()
 	})
 	return c.closeErr
 }
@@ -130,30 +132,5 @@ func (c *Client) offers(capability, flag string) bool {
 	if !ok || flag == "" {
 		return ok && string(raw) != "null"
 	}
-	var flags map[string]any
-	return json.Unmarshal(raw, &flags) == nil && flags[flag] == true
+	return string(raw.Get(flag)) == "true"
 }
-
-func (c *Client) warn(format string, args ...any) {
-	if c.opts.Warn != nil {
-		c.callbacks.Lock()
-		defer c.callbacks.Unlock()
-		c.opts.Warn(fmt.Errorf(format, args...))
-	}
-}
-
-// A contextMutex is a mutex that a context can stop waiting for.
-type contextMutex chan struct{}
-
-func newContextMutex() contextMutex { return make(contextMutex, 1) }
-
-func (m contextMutex) lock(ctx context.Context) error {
-	select {
-	case m <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return contextError(ctx)
-	}
-}
-
-func (m contextMutex) unlock() { <-m }

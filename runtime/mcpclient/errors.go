@@ -46,6 +46,7 @@ type HTTPError struct {
 
 	text  string
 	cause *mcp.Error
+	hasID bool // the body is a JSON-RPC response that names a request
 }
 
 // Error gives the status and the server's explanation.

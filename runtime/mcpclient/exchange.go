@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -15,7 +14,13 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-const progressQueue = 1024
+const (
+	// progressQueue is how many reports wait for a slow CallOptions.Progress.
+	progressQueue = 1024
+	// drainTimeout is how long an HTTP response may stay open once its request has
+	// an answer. Reading it to its end lets the connection be used again.
+	drainTimeout = 100 * time.Millisecond
+)
 
 // An object is a JSON object on its way out.
 type object = map[string]any
@@ -41,6 +46,8 @@ type request struct {
 	subscription  *Subscription // that a subscriptions/listen feeds
 	oneRound      bool          // its result can be neither an ask nor a task
 	anyResultType bool          // an unknown resultType is the caller's to read
+	isPoll        bool          // retry after any transient failure
+	timeout       time.Duration // for each exchange, if not zero
 }
 
 // An exchange is one JSON-RPC request that awaits its answer.
@@ -63,8 +70,26 @@ func encode(v any) ([]byte, error) {
 	return b.Bytes(), err
 }
 
-// roundTrip sends one JSON-RPC request and waits for its answer.
-func (c *Client) roundTrip(ctx context.Context, r request) (mcpjson.Raw, error) {
+// roundTrip gets the answer to one round of a request, retrying where that is safe.
+func (c *Client) roundTrip(ctx context.Context, r request) (result mcpjson.Raw, err error) {
+	retryable := func(err error) bool { return mayResend(r.method, err) || r.isPoll && isTransient(err) }
+	err = c.retry(ctx, retryable, func() (err error) {
+		result, err = c.exchangeOnce(ctx, r)
+		return err
+	})
+	return result, err
+}
+
+// errSilent is the cause of giving up after a request's own timeout.
+var errSilent = fmt.Errorf("%w (ProbeTimeout)", context.DeadlineExceeded)
+
+// exchangeOnce sends one JSON-RPC request and waits for its answer.
+func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, error) {
+	if r.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, errSilent)
+		defer cancel()
+	}
 	if err := context.Cause(c.lifetime); err != nil {
 		return nil, err
 	}
@@ -80,8 +105,7 @@ func (c *Client) roundTrip(ctx context.Context, r request) (mcpjson.Raw, error) 
 	c.pending[x.id] = x
 	c.mu.Unlock()
 
-	// The send outlives an answered request, so that an HTTP connection is read
-	// to its end and used again.
+	// The send outlives an answered request, by at most drainTimeout.
 	sendCtx, abort := context.WithCancel(context.WithoutCancel(ctx))
 	sent := make(chan struct{})
 	go func() {
@@ -98,6 +122,10 @@ func (c *Client) roundTrip(ctx context.Context, r request) (mcpjson.Raw, error) 
 		case p := <-x.progress:
 			r.opts.Progress(p)
 		case <-x.done:
+			if sendCtx.Err() == nil {
+				timer := time.AfterFunc(drainTimeout, abort)
+				context.AfterFunc(sendCtx, func() { timer.Stop() })
+			}
 			for {
 				select {
 				case p := <-x.progress:
@@ -162,7 +190,9 @@ func (c *Client) post(ctx context.Context, e envelope) error {
 	if err != nil {
 		return err
 	}
-	return c.transport.send(ctx, &outgoing{method: e.Method, revision: c.revision(), body: body})
+	m := &outgoing{method: e.Method, revision: c.revision(), body: body}
+	retryable := func(err error) bool { return mayResend(e.Method, err) }
+	return c.retry(ctx, retryable, func() error { return c.transport.send(ctx, m) })
 }
 
 // finish ends an exchange, and reports whether it was still open.
@@ -203,40 +233,4 @@ func (c *Client) cancel(ctx context.Context, m *outgoing, sent <-chan struct{}) 
 		case <-ctx.Done():
 		}
 	})
-}
-
-// contextError returns an error that wraps both an ended context's error and its cause.
-func contextError(ctx context.Context) error {
-	err, cause := ctx.Err(), context.Cause(ctx)
-	if errors.Is(cause, err) {
-		return cause
-	}
-	return fmt.Errorf("%w (%w)", cause, err)
-}
-
-// abandonedError is the error of a request whose context has ended.
-func (c *Client) abandonedError(ctx context.Context, method string) error {
-	err := contextError(ctx)
-	if !errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	var detail string
-	if p, ok := c.transport.(*process); ok {
-		detail = "; its process was still running" + stderrSuffix(p.stderr.String())
-	}
-	return fmt.Errorf("the server did not answer %s: %w%s", method, err, detail)
-}
-
-// pause waits for d, unless ctx or the connection ends first.
-func (c *Client) pause(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-ctx.Done():
-		return contextError(ctx)
-	case <-c.lifetime.Done():
-		return context.Cause(c.lifetime)
-	}
 }

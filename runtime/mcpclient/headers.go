@@ -1,20 +1,32 @@
 package mcpclient
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/http"
 	"sync"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonsize"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+)
+
+const (
+	// Limits on a schema that has x-mcp-header. Finding the headers takes time in
+	// proportion to its size times its depth, and to the square of their number.
+	maxToolHeaders       = 256
+	maxHeaderSchemaDepth = 128
+	// cacheEntryBytes is about what an entry or a header takes, apart from text.
+	cacheEntryBytes = 128
 )
 
 // A toolHeaderCache remembers which arguments each tool wants repeated in HTTP headers.
 type toolHeaderCache struct {
 	mu     sync.Mutex
 	tools  map[string]toolHeaders
+	bytes  int  // of tools, roughly
 	listed bool // the client has listed the tools for itself
 }
 
@@ -22,6 +34,53 @@ type toolHeaderCache struct {
 type toolHeaders struct {
 	params  []wire.HeaderParam
 	invalid error
+}
+
+func (h toolHeaders) size(tool string) int {
+	n := cacheEntryBytes + len(tool)
+	if h.invalid != nil {
+		n += len(h.invalid.Error())
+	}
+	for _, p := range h.params {
+		n += cacheEntryBytes + len(p.Name)
+		for _, property := range p.Path {
+			n += 16 + len(property)
+		}
+	}
+	return n
+}
+
+func (cache *toolHeaderCache) put(tool string, h toolHeaders) {
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	if old, ok := cache.tools[tool]; ok {
+		cache.bytes -= old.size(tool)
+	}
+	cache.tools[tool] = h
+	cache.bytes += h.size(tool)
+}
+
+// trim empties a cache that is over the limit, as it gets from a server whose
+// tools keep changing their names. It is called before the tools are listed.
+func (cache *toolHeaderCache) trim(limit int) {
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	if cache.bytes > limit {
+		cache.tools, cache.bytes, cache.listed = map[string]toolHeaders{}, 0, false
+	}
+}
+
+// headerParams returns the arguments that a schema wants mirrored.
+func headerParams(schema mcpjson.Raw) ([]wire.HeaderParam, error) {
+	switch n := bytes.Count(schema, []byte("x-mcp-header")); {
+	case n == 0:
+		return nil, nil
+	case n > maxToolHeaders:
+		return nil, fmt.Errorf("its schema has x-mcp-header over the limit of %d times", maxToolHeaders)
+	case jsonsize.Of(schema).Depth > maxHeaderSchemaDepth:
+		return nil, fmt.Errorf("its schema has x-mcp-header, and nests over the limit of %d levels", maxHeaderSchemaDepth)
+	}
+	return wire.HeaderParams(schema)
 }
 
 // mirroring reports whether requests carry headers that mirror their bodies.
@@ -43,13 +102,11 @@ func (c *Client) learnToolHeaders(t *mcp.Tool) error {
 	if !c.mirroring() {
 		return nil
 	}
-	params, err := wire.HeaderParams(t.InputSchema)
+	params, err := headerParams(t.InputSchema)
 	if err != nil {
 		err = fmt.Errorf("tool %s is invalid: %w", wire.Quote(t.Name), err)
 	}
-	c.toolHeaders.mu.Lock()
-	defer c.toolHeaders.mu.Unlock()
-	c.toolHeaders.tools[t.Name] = toolHeaders{params, err}
+	c.toolHeaders.put(t.Name, toolHeaders{params, err})
 	return err
 }
 
@@ -63,7 +120,10 @@ func (c *Client) headersOfTool(ctx context.Context, name string, stale bool) too
 		return m
 	}
 	// If listing fails, the call itself will say what is wrong.
-	_, err := Collect(c.Tools(ctx))
+	var err error
+	for _, err = range c.Tools(ctx) {
+		continue // listing fills the cache
+	}
 	c.toolHeaders.mu.Lock()
 	defer c.toolHeaders.mu.Unlock()
 	c.toolHeaders.listed = c.toolHeaders.listed || err == nil || errorCode(err) != 0

@@ -14,7 +14,11 @@ import (
 	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/sse"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
+
+// maxErrorBody is how much is read of a response whose status is not 2xx.
+const maxErrorBody = 1 << 20
 
 // An httpServer makes the HTTP requests to one origin.
 type httpServer struct {
@@ -97,8 +101,10 @@ func (s *httpServer) do(ctx context.Context, method string, u *url.URL, header h
 		return resp, nil
 	}
 	defer resp.Body.Close()
-	text, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20))
+	text, err := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody))
 	failure := &HTTPError{StatusCode: resp.StatusCode, Header: resp.Header}
+	// A body that was not read whole may have had an id in its rest.
+	failure.hasID = err != nil || len(text) == maxErrorBody || !absent(mcpjson.Raw(text).Get("id"))
 	var m incoming
 	if json.Unmarshal(text, &m) == nil && bytes.HasPrefix(m.Error, []byte("{")) {
 		failure.cause = decodeError(m.Error)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonsize"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -16,13 +17,17 @@ import (
 // is the last item. Like the other lists, it is empty if the server has no such
 // feature, and a malformed entry is skipped and reported to [Options.Warn].
 func (c *Client) Tools(ctx context.Context) iter.Seq2[mcp.Tool, error] {
-	return list(ctx, c, "tools", wire.ListTools, "tools", func(entry []byte) (mcp.Tool, error) {
+	tools := list(ctx, c, "tools", wire.ListTools, "tools", func(entry []byte) (mcp.Tool, error) {
 		var t mcp.Tool
 		if err := decodeEntry(entry, &t, &t.Name, "name"); err != nil {
 			return t, err
 		}
 		return t, c.learnToolHeaders(&t)
 	})
+	return func(yield func(mcp.Tool, error) bool) {
+		c.toolHeaders.trim(c.opts.MaxMessageBytes)
+		tools(yield)
+	}
 }
 
 // Resources lists the resources that have a fixed URI, as [Client.Tools] lists
@@ -103,7 +108,7 @@ func list[T any](ctx context.Context, c *Client, capability, method, field strin
 func (c *Client) pages(ctx context.Context, capability, method, field string, visit func([]byte) bool) error {
 	var params object
 	seen := map[[sha256.Size]byte]bool{}
-	for size, count := 0, 0; len(seen) < c.opts.MaxPages; {
+	for size, values := 0, 0; len(seen) < c.opts.MaxPages; {
 		// Some servers have what they do not declare, so asking is the test.
 		result, err := c.do(ctx, request{method: method, params: params})
 		if receivedError(err) != nil && params == nil &&
@@ -119,16 +124,16 @@ func (c *Client) pages(ctx context.Context, capability, method, field string, vi
 			page    map[string]mcpjson.Raw
 			entries []mcpjson.Raw
 		)
-		if err := decode(method, result, &page); err != nil {
+		if err := c.decode(method, result, &page); err != nil {
 			return err
 		}
 		if raw, ok := page[field]; ok {
-			if err := decode(method, raw, &entries); err != nil {
+			if err := c.decode(method, raw, &entries); err != nil {
 				return err
 			}
 		}
-		if count += 1 + commas(result); count > maxValues {
-			return fmt.Errorf("the pages of %s are over the limit of %d JSON values", method, maxValues)
+		if values += 1 + jsonsize.Of(result).Commas; values > c.opts.MaxValues {
+			return fmt.Errorf("the pages of %s are over the limit of %d JSON values (MaxValues)", method, c.opts.MaxValues)
 		}
 		for _, entry := range entries {
 			if !visit(entry) {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -43,24 +44,22 @@ func (c *Client) negotiate(ctx context.Context) error {
 		if !pin.Modern() {
 			return c.initialize(ctx, pin)
 		}
-		_, err := c.discover(ctx, pin)
+		_, err := c.discover(ctx, pin, 0)
 		if err != nil {
 			return fmt.Errorf("connecting with revision %s: %w", pin, err)
 		}
 		return nil
 	}
 
-	probeCtx, cancel := context.WithTimeout(ctx, c.opts.ProbeTimeout)
-	defer cancel()
-	offered, err := c.discover(probeCtx, wire.Latest)
-	silent := probeCtx.Err() != nil
+	offered, err := c.discover(ctx, wire.Latest, c.opts.ProbeTimeout)
+	silent := errors.Is(err, errSilent)
 	if err == nil || ctx.Err() != nil || c.lifetime.Err() != nil || !silent && !needsHandshake(err) {
 		return err
 	}
 	err = c.initialize(ctx, cmp.Or(newest(offered, false), wire.LatestHandshake))
 	if silent && errorCode(err) != 0 {
 		// A server that has no handshake may just have been slow to start.
-		if _, again := c.discover(ctx, wire.Latest); again == nil {
+		if _, again := c.discover(ctx, wire.Latest, 0); again == nil {
 			return nil
 		}
 	}
@@ -71,6 +70,9 @@ func (c *Client) negotiate(ctx context.Context) error {
 func needsHandshake(err error) bool {
 	if errors.Is(err, errNotModern) || errors.Is(err, errUnanswered) {
 		return true
+	}
+	if isBusy(httpStatus(err)) {
+		return false // which says nothing about the server's age
 	}
 	switch errorCode(err) {
 	case mcp.CodeUnsupportedVersion, mcp.CodeHeaderMismatch, mcp.CodeMissingCapability:
@@ -93,18 +95,22 @@ func newest(offered []string, isModern bool) wire.Revision {
 }
 
 // discover connects with a revision that has no handshake. If the server does
-// not speak it, discover returns the revisions that it offers instead.
-func (c *Client) discover(ctx context.Context, revision wire.Revision) (offered []string, err error) {
+// not speak it, discover returns the revisions that it offers instead. A timeout
+// that is not zero limits the wait for each answer.
+func (c *Client) discover(ctx context.Context, revision wire.Revision, timeout time.Duration) (offered []string, err error) {
 	for retried := false; ; retried = true {
-		raw, err := c.do(ctx, request{method: wire.Discover, revision: revision, oneRound: true})
+		raw, err := c.do(ctx, request{method: wire.Discover, revision: revision, oneRound: true, timeout: timeout})
 		if refusal := receivedError(err); refusal != nil && refusal.Code == mcp.CodeUnsupportedVersion {
 			var data struct{ Supported []string }
-			_ = json.Unmarshal(refusal.Data, &data)
+			_ = c.decode(wire.Discover, refusal.Data, &data)
 			offered = data.Supported
 		} else if err != nil {
 			return nil, err
 		} else {
 			var g connectResult
+			if err := c.checkValues(raw); err != nil {
+				return nil, err
+			}
 			if json.Unmarshal(raw, &g) != nil || len(g.Supported) == 0 {
 				return nil, errNotModern
 			}
@@ -142,7 +148,7 @@ func (c *Client) initialize(ctx context.Context, revision wire.Revision) error {
 		return err
 	}
 	var g connectResult
-	if err := decode(wire.Initialize, raw, &g); err != nil {
+	if err := c.decode(wire.Initialize, raw, &g); err != nil {
 		return err
 	}
 	agreed := wire.ParseRevision(g.Protocol)

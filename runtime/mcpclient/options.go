@@ -66,7 +66,9 @@ type Options struct {
 	// LogLevel is the least severe level that Log wants. Default: info.
 	LogLevel mcp.LogLevel
 	// Warn is told what the client skipped, such as a malformed tool or a line
-	// of output that is not JSON. It is called as Log is.
+	// of output that is not JSON. It is called as Log is. Of one kind it gets at
+	// most 20 a minute, and then a count of the others when the minute ends or
+	// the client is closed.
 	Warn func(error)
 
 	// ConnectTimeout limits connecting, a server's start included. Default: 1 min.
@@ -76,9 +78,22 @@ type Options struct {
 	ProbeTimeout time.Duration
 	// CloseTimeout is how long each step of [Client.Close] waits. Default: 2 s.
 	CloseTimeout time.Duration
+	// RetryTimeout is how long a message is retried after it first fails. That is
+	// done for status 429 or 503 with Retry-After, unless a tool may have run, and
+	// for a task's polls after any network or server error. When time is up, the
+	// last error is returned. Default: 1 min. Negative means never.
+	RetryTimeout time.Duration
 	// MaxMessageBytes limits a message from the server, and also all the pages
-	// of one list together. Default: 64 MiB.
+	// of one list, or all of the server's unanswered requests, together.
+	// Default: 64 MiB.
 	MaxMessageBytes int
+	// MaxValues limits the JSON values in each of those, since a value of three
+	// bytes can decode to 300. What stays JSON is not counted: a tool's structured
+	// content, and the result of [Client.Do]. Default: 1,000,000.
+	MaxValues int
+	// MaxAsks limits the asks of one round, and the server's unanswered requests.
+	// Default: 1,024.
+	MaxAsks int
 	// MaxPages limits the pages of one list. Default: 10,000.
 	MaxPages int
 	// MaxRounds limits how often one call may ask for input. Default: 100.
@@ -131,7 +146,7 @@ func (o *Options) resolve() (Options, error) {
 	if r.Protocol != "" && r.pin() == 0 {
 		return r, fmt.Errorf("unknown protocol revision %q; use one of %s", r.Protocol, strings.Join(wire.Revisions(wire.Rev20241105), ", "))
 	}
-	if min(r.ConnectTimeout, r.ProbeTimeout, r.CloseTimeout) < 0 || min(r.MaxMessageBytes, r.MaxPages, r.MaxRounds) < 0 {
+	if min(r.ConnectTimeout, r.ProbeTimeout, r.CloseTimeout) < 0 || min(r.MaxMessageBytes, r.MaxValues, r.MaxAsks, r.MaxPages, r.MaxRounds) < 0 {
 		return r, errors.New("a timeout or limit in mcpclient.Options is negative")
 	}
 	if slices.ContainsFunc(r.Interceptors, func(i Interceptor) bool { return i == nil }) {
@@ -150,6 +165,9 @@ func (o *Options) resolve() (Options, error) {
 	r.ProbeTimeout = cmp.Or(r.ProbeTimeout, 5*time.Second)
 	r.CloseTimeout = cmp.Or(r.CloseTimeout, 2*time.Second)
 	r.MaxMessageBytes = cmp.Or(r.MaxMessageBytes, 64<<20)
+	r.RetryTimeout = cmp.Or(r.RetryTimeout, time.Minute)
+	r.MaxValues = cmp.Or(r.MaxValues, 1_000_000)
+	r.MaxAsks = cmp.Or(r.MaxAsks, 1024)
 	r.MaxPages = cmp.Or(r.MaxPages, 10_000)
 	r.MaxRounds = cmp.Or(r.MaxRounds, 100)
 	return r, nil

@@ -54,3 +54,38 @@ func TestEveryErrorThatAServerCausesIsMarkedAsReceived(t *testing.T) {
 	}), nil)
 	wantCode(t, err, mcp.CodeMissingCapability, true)
 }
+
+func TestAToolThatPassesOnAnUpstreamErrorFailsAsATool(t *testing.T) {
+	upstream := modern(func(m message) string {
+		if m.method() == "x/ask" {
+			return m.result(`{"resultType":"input_required","inputRequests":{"k":{"method":"x/y"}}}`)
+		}
+		return m.refuse(-32601, "null")
+	}).connect(t, nil)
+	everywhere(t, mcpclient.Options{}, func(t *testing.T, s *mcp.Server, connect func() *mcpclient.Client) {
+		relay := func(ctx context.Context, args string) (string, error) {
+			_, err := upstream.Do(ctx, message(args).at("method"), nil, nil)
+			return "", fmt.Errorf("upstream: %w", err)
+		}
+		addTool(t, s, mcp.Tool{Name: "relay"}, relay)
+		addTool(t, s, mcp.Tool{Name: "relay_task", Task: mcp.TaskOptional}, relay)
+		check(t, s.AddResource(mcp.Resource{URI: "x://relay"}, func(ctx context.Context, _ *mcp.Request) (*mcp.ResourceResult, error) {
+			_, err := relay(ctx, `{"method":"x/missing"}`)
+			return nil, err
+		}))
+		c := connect()
+		for _, tool := range []string{"relay", "relay_task"} {
+			for method, want := range map[string]string{
+				"x/missing": "upstream: refused",
+				"x/ask":     `upstream: answering the server's ask "k": this client does not support "x/y"`,
+			} {
+				r, err := c.CallTool(t.Context(), tool, map[string]string{"method": method}, nil)
+				check(t, err)
+				equal(t, r.IsError, true)
+				equal(t, r.Text(), want)
+			}
+		}
+		_, err := c.ReadResource(t.Context(), "x://relay", nil)
+		wantCode(t, err, mcp.CodeInternalError, true)
+	})
+}

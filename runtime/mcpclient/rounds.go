@@ -40,7 +40,7 @@ func (c *Client) perform(ctx context.Context, r request) (mcpjson.Raw, error) {
 			Asks  map[string]ask `json:"inputRequests"`
 			State mcpjson.Raw    `json:"requestState"`
 		}
-		if err := decode(r.method, result, &wanted); err != nil {
+		if err := c.decode(r.method, result, &wanted); err != nil {
 			return nil, err
 		}
 		r.params = object{}

@@ -88,13 +88,14 @@ func (t *streamable) listen(ctx context.Context) error {
 
 // keepListening holds the GET stream open for as long as the client lives.
 func (t *streamable) keepListening() {
-	const longestWait = 30 * time.Second
+	const longestWait, longestAskedWait = 30 * time.Second, 10 * time.Minute
 	c := t.client
 	var (
-		at      resumePoint
-		session string
-		backoff time.Duration
-		worked  bool // in this session
+		at            resumePoint
+		session       string
+		backoff       time.Duration
+		worked        bool         // in this session
+		unsteadySince = time.Now() // no stream has lasted since
 	)
 	for first := true; ; first = false {
 		if now := t.currentSession(); now != session {
@@ -107,7 +108,7 @@ func (t *streamable) keepListening() {
 		body, _, err := t.server.events(c.lifetime, header)
 		status := httpStatus(err)
 		// A 404 straight away comes from a server that has no route for GET.
-		refused := errors.Is(err, errNotEvents) || status == http.StatusMethodNotAllowed || first && status/100 == 4
+		refused := errors.Is(err, errNotEvents) || status == http.StatusMethodNotAllowed || first && status/100 == 4 && !isBusy(status)
 		if refused {
 			t.mu.Lock()
 			t.noStream = fmt.Errorf("the server has no stream for notifications: %w", err)
@@ -125,21 +126,26 @@ func (t *streamable) keepListening() {
 				c.assumeChanged()
 			}
 			worked, backoff = true, 0
+			opened := time.Now()
 			if err := t.readEvents(body, &at, nil); !errors.Is(err, errUnanswered) {
 				c.warn("reopening the stream of notifications: %w", err)
 				at.lastID = ""
 			}
 			_ = body.Close()
+			if time.Since(opened) >= time.Second {
+				unsteadySince = time.Now()
+			}
 		case status == http.StatusNotFound && worked && t.renew(c.lifetime, session) == nil:
 			worked = false
 			continue
 		default:
-			if status != 0 {
+			if status != 0 && !isBusy(status) {
 				at.lastID = "" // the server may have forgotten it
 			}
-			backoff = min(2*backoff+at.wait(), longestWait)
+			asked, _ := retryAfter(err)
+			backoff = max(min(2*backoff+max(at.wait(), shortestWait), longestWait), min(asked, longestAskedWait))
 		}
-		if c.pause(c.lifetime, max(at.wait(), backoff)) != nil {
+		if c.pause(c.lifetime, paced(max(at.wait(), backoff), unsteadySince)) != nil {
 			return
 		}
 	}

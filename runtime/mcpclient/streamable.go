@@ -16,10 +16,8 @@ import (
 )
 
 const (
-	// The wait before reopening a stream, unless the server names one, and the
-	// least that it may name.
+	// defaultRetry is the wait before reopening a stream, unless the server names one.
 	defaultRetry = time.Second
-	shortestWait = 20 * time.Millisecond
 	// maxResumeFailures is how often in a row resuming a response may fail.
 	maxResumeFailures = 3
 )
@@ -95,8 +93,6 @@ func (t *streamable) post(ctx context.Context, m *outgoing, session string) erro
 	if m.revision.Modern() {
 		routingHeaders(header, m)
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	resp, err := t.server.do(ctx, http.MethodPost, t.server.url, header, m.body)
 	if err != nil {
 		return err
@@ -119,8 +115,7 @@ func (t *streamable) post(ctx context.Context, m *outgoing, session string) erro
 	var at resumePoint
 	err = t.readEvents(resp.Body, &at, x)
 	if x.finished() {
-		// Reading to the end keeps the connection, if the end comes soon.
-		defer time.AfterFunc(100*time.Millisecond, cancel).Stop()
+		// Reading to the end keeps the connection. ctx ends if that takes long.
 		_, _ = io.CopyN(io.Discard, resp.Body, 4096)
 		return nil
 	}
@@ -157,7 +152,7 @@ type resumePoint struct {
 	retry  time.Duration
 }
 
-func (p resumePoint) wait() time.Duration { return max(cmp.Or(p.retry, defaultRetry), shortestWait) }
+func (p resumePoint) wait() time.Duration { return cmp.Or(p.retry, defaultRetry) }
 
 // readEvents delivers events until x, if not nil, has its answer.
 func (t *streamable) readEvents(body io.Reader, at *resumePoint, x *exchange) error {
@@ -183,15 +178,20 @@ func (t *streamable) readEvents(body io.Reader, at *resumePoint, x *exchange) er
 
 // resume picks up a response that broke off with err, if its events had ids.
 func (t *streamable) resume(ctx context.Context, header http.Header, at resumePoint, x *exchange, err error) error {
+	began := time.Now()
 	for failures := 0; errors.Is(err, errUnanswered) && at.lastID != "" && failures < maxResumeFailures; {
-		if err := t.client.pause(ctx, at.wait()); err != nil || x.finished() {
+		asked, _ := retryAfter(err)
+		if asked > max(t.client.opts.RetryTimeout, 0) {
+			break
+		}
+		if err := t.client.pause(ctx, paced(max(at.wait(), asked), began)); err != nil || x.finished() {
 			return err
 		}
 		header.Set("Last-Event-ID", at.lastID)
 		body, _, openErr := t.server.events(ctx, header)
 		if openErr != nil {
 			err = fmt.Errorf("%w, and resuming it failed: %w", errUnanswered, openErr)
-			if httpStatus(openErr)/100 == 4 {
+			if status := httpStatus(openErr); status/100 == 4 && !isBusy(status) {
 				break
 			}
 			failures++

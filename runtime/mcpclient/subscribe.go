@@ -49,6 +49,7 @@ const (
 // not queued again, so a slow reader holds nothing up.
 type Subscription struct {
 	client   *Client
+	wanted   []string // the URIs that were asked for
 	lifetime context.Context
 	end      context.CancelCauseFunc
 	acked    chan struct{}
@@ -68,7 +69,7 @@ func (c *Client) Subscribe(ctx context.Context, f Filter) (*Subscription, error)
 	if err := context.Cause(c.lifetime); err != nil {
 		return nil, err
 	}
-	s := &Subscription{client: c, acked: make(chan struct{}), wake: make(chan struct{}, 1), queued: map[Change]bool{}}
+	s := &Subscription{client: c, wanted: slices.Clone(f.URIs), acked: make(chan struct{}), wake: make(chan struct{}, 1), queued: map[Change]bool{}}
 	s.lifetime, s.end = context.WithCancelCause(c.lifetime)
 	c.mu.Lock()
 	c.subscriptionSet[s] = true
@@ -186,6 +187,15 @@ func (s *Subscription) accept(f Filter) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.accepted == nil {
+		// A server may respell URIs, but not add to them: their number sets the
+		// length of the queue, and the work for each notification.
+		if len(f.URIs) > len(s.wanted) {
+			granted := slices.Sorted(slices.Values(f.URIs))
+			f.URIs = slices.DeleteFunc(s.wanted, func(uri string) bool {
+				_, found := slices.BinarySearch(granted, uri)
+				return !found
+			})
+		}
 		s.accepted = &f
 		close(s.acked)
 	}
@@ -226,6 +236,10 @@ func (c *Client) receiveChange(method string, params mcpjson.Raw, via *exchange)
 		Meta          struct {
 			ID mcpjson.Raw `json:"io.modelcontextprotocol/subscriptionId"`
 		} `json:"_meta"`
+	}
+	if err := c.checkValues(params); err != nil {
+		c.warn("skipped a notification: %w", err)
+		return
 	}
 	if _, wrong := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(params, &p)); wrong {
 		return

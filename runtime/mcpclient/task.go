@@ -3,25 +3,20 @@ package mcpclient
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net"
-	"net/http"
+	"strings"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
-	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 const (
 	defaultPoll = time.Second
 	longestPoll = time.Hour
-	// pollPatience is how long polls may keep failing. A task outlives a
-	// restart of its server, or of a proxy in front of it.
-	pollPatience = 30 * time.Second
 )
 
 // A task is the state of a call that runs in the background.
@@ -40,7 +35,7 @@ func (t *task) interval() time.Duration {
 		return defaultPoll
 	}
 	ms := min(t.PollMS, float64(longestPoll/time.Millisecond))
-	return max(time.Duration(ms)*time.Millisecond, shortestWait)
+	return time.Duration(ms) * time.Millisecond
 }
 
 func (t *task) ended() bool {
@@ -61,7 +56,7 @@ func (t *task) outcome() (mcpjson.Raw, error) {
 // followTask polls a new task until it is over, and cancels it on giving up.
 func (c *Client) followTask(ctx context.Context, seed mcpjson.Raw, progress func(Progress)) (mcpjson.Raw, error) {
 	t := new(task)
-	if err := decode(wire.CallTool, seed, t); err != nil {
+	if err := c.decode(wire.CallTool, seed, t); err != nil {
 		return nil, err
 	}
 	id := t.ID
@@ -78,19 +73,21 @@ func (c *Client) followTask(ctx context.Context, seed mcpjson.Raw, progress func
 	return t.outcome()
 }
 
+// pollTask returns the final state of a task whose first state is t.
 func (c *Client) pollTask(ctx context.Context, id string, t *task, progress func(Progress)) (*task, error) {
 	var (
-		answered = map[string]bool{}
+		began    = time.Now()
+		answered = map[[sha256.Size]byte]bool{} // by digest, as a key may be long
 		rounds   int
 		shown    string
 	)
 	for polled := false; !polled || !t.ended(); polled = true {
 		if progress != nil && t.Message != shown && t.Message != "" {
 			shown = t.Message
-			progress(Progress{Message: shown})
+			progress(Progress{Message: strings.Clone(wire.Cut(shown, maxQueuedText))})
 		}
 		// An ask stays in the status until the server has taken in its answer.
-		maps.DeleteFunc(t.Asks, func(key string, _ ask) bool { return answered[key] })
+		maps.DeleteFunc(t.Asks, func(key string, _ ask) bool { return answered[sha256.Sum256([]byte(key))] })
 		if len(t.Asks) > 0 {
 			if rounds++; rounds > c.opts.MaxRounds {
 				return nil, c.tooManyRounds()
@@ -99,23 +96,23 @@ func (c *Client) pollTask(ctx context.Context, id string, t *task, progress func
 			if err != nil {
 				return nil, err
 			}
-			if _, err := c.persist(ctx, wire.UpdateTask, object{"taskId": id, "inputResponses": answers}); err != nil {
+			if _, err := c.poll(ctx, wire.UpdateTask, object{"taskId": id, "inputResponses": answers}); err != nil {
 				return nil, err
 			}
 			for key := range answers {
-				answered[key] = true
+				answered[sha256.Sum256([]byte(key))] = true
 			}
 		} else if polled || t.Status == "working" {
-			if err := c.pause(ctx, t.interval()); err != nil {
+			if err := c.pause(ctx, paced(t.interval(), began)); err != nil {
 				return nil, fmt.Errorf("waiting for the task: %w", err)
 			}
 		}
-		status, err := c.persist(ctx, wire.GetTask, object{"taskId": id})
+		status, err := c.poll(ctx, wire.GetTask, object{"taskId": id})
 		if err != nil {
 			return nil, err
 		}
 		t = new(task)
-		if err := decode(wire.GetTask, status, t); err != nil {
+		if err := c.decode(wire.GetTask, status, t); err != nil {
 			return nil, err
 		}
 		if t.Status == "" {
@@ -125,26 +122,8 @@ func (c *Client) pollTask(ctx context.Context, id string, t *task, progress func
 	return t, nil
 }
 
-// persist makes a request that is safe to repeat, through passing failures.
-func (c *Client) persist(ctx context.Context, method string, params object) (mcpjson.Raw, error) {
-	began := time.Now()
-	for wait := 50 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
-		result, err := c.do(ctx, request{method: method, params: params, oneRound: true})
-		if !passing(err) || time.Since(began) > pollPatience {
-			return result, err
-		}
-		if stop := c.pause(ctx, wait); stop != nil {
-			if errors.Is(err, context.Cause(ctx)) {
-				return nil, err
-			}
-			return nil, fmt.Errorf("%w, after %s failed: %w", stop, method, err)
-		}
-	}
-}
-
-func passing(err error) bool {
-	_, network := errors.AsType[net.Error](err)
-	status := httpStatus(err)
-	return network || errors.Is(err, errUnanswered) || errors.Is(err, io.EOF) ||
-		status >= 500 || status == http.StatusTooManyRequests || errorCode(err) == mcp.CodeInternalError
+// poll makes a request about a task. A task outlives a restart of its server, so
+// the request is retried through transient failures.
+func (c *Client) poll(ctx context.Context, method string, params object) (mcpjson.Raw, error) {
+	return c.do(ctx, request{method: method, params: params, oneRound: true, isPoll: true})
 }

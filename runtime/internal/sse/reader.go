@@ -12,15 +12,25 @@ import (
 // ErrTooLarge reports an event that is over a [Reader]'s limit.
 var ErrTooLarge = errors.New("event too large")
 
-// fieldRoom is how far a line may exceed the limit, for its field name.
-const fieldRoom = 16
+const (
+	// fieldRoom is how far a line may exceed the limit, for its field name.
+	fieldRoom = 16
+	// maxID limits an event's id, which a client keeps and sends back as a header.
+	maxID = 8 << 10
+	// maxKept limits Reader.Stray, and the buffer that is kept between lines.
+	maxKept = 64 << 10
+)
 
-// A Reader parses an event stream.
+// A Reader parses an event stream. Use either Next or NextLine, not both.
 type Reader struct {
-	// LastID is the id of the last whole event, from which a stream resumes.
+	// LastID is the id of the last whole event, from which a stream resumes. It
+	// is empty if there is none, or it was over 8 KiB.
 	LastID string
 	// Retry is how long the server wants a client to wait before resuming.
 	Retry time.Duration
+	// Stray is the first 64 KiB of the lines that NextLine has passed over, apart
+	// from comments. A body that is no event stream at all ends up here.
+	Stray []byte
 
 	in      *bufio.Reader
 	limit   int
@@ -65,7 +75,9 @@ func (r *Reader) Next() (event string, data []byte, err error) {
 			}
 			data = append(append(data, value...), '\n')
 		case "id":
-			if bytes.IndexByte(value, 0) < 0 {
+			if len(value) > maxID {
+				id = ""
+			} else if bytes.IndexByte(value, 0) < 0 {
 				id = string(value)
 			}
 		case "retry":
@@ -76,12 +88,37 @@ func (r *Reader) Next() (event string, data []byte, err error) {
 	}
 }
 
+// NextLine returns the next data field that is not blank, without waiting for
+// the end of its event. It is for streams that have a whole message on each line,
+// and may leave out the empty lines between. If the stream ends within the line,
+// NextLine returns both what it has and the error. The data is good only until
+// the next call.
+func (r *Reader) NextLine() ([]byte, error) {
+	for {
+		line, err := r.readLine()
+		line = bytes.TrimSpace(line)
+		data, isData := bytes.CutPrefix(line, []byte("data:"))
+		switch {
+		case isData && len(data) > 0:
+			return bytes.TrimSpace(data), err
+		case !isData && !bytes.HasPrefix(line, []byte(":")):
+			r.Stray = append(r.Stray, line[:min(len(line), maxKept-len(r.Stray))]...)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
 // readLine reads up to CR, LF or CRLF. It never waits to see what follows a CR.
+// With an error of the stream, it returns the part of a line that came before.
 func (r *Reader) readLine() ([]byte, error) {
-	r.line = r.line[:0]
+	if r.line = r.line[:0]; cap(r.line) > maxKept {
+		r.line = nil
+	}
 	for {
 		if _, err := r.in.Peek(1); err != nil {
-			return nil, err
+			return r.withoutBOM(), err
 		}
 		chunk, _ := r.in.Peek(r.in.Buffered())
 		if r.afterCR {
@@ -105,10 +142,15 @@ func (r *Reader) readLine() ([]byte, error) {
 			continue
 		}
 		_, _ = r.in.Discard(end + 1)
-		if !r.started {
-			r.started = true
-			return bytes.TrimPrefix(r.line, []byte("\ufeff")), nil
-		}
-		return r.line, nil
+		return r.withoutBOM(), nil
 	}
+}
+
+// withoutBOM returns the line just read, less a mark at the start of the stream.
+func (r *Reader) withoutBOM() []byte {
+	if r.started {
+		return r.line
+	}
+	r.started = true
+	return bytes.TrimPrefix(r.line, []byte("\ufeff"))
 }

@@ -50,3 +50,32 @@ func TestReaderLimitsAnEvent(t *testing.T) {
 		}
 	}
 }
+
+func TestNextLineNeedsNoEmptyLinesAndKeepsWhatIsNotData(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		r := NewReader(strings.NewReader(strings.ReplaceAll("\ufeffdata: a\ndata: \n: note\n{\n}\ndata:b\ndata: cu", "\n", end)), 100)
+		var lines []string
+		var err error
+		for err == nil {
+			var data []byte
+			data, err = r.NextLine()
+			lines = append(lines, string(data))
+		}
+		if !slices.Equal(lines, []string{"a", "b", "cu"}) || !errors.Is(err, io.EOF) || string(r.Stray) != "{}" {
+			t.Errorf("%q: got %q, %v and the stray text %q", end, lines, err, r.Stray)
+		}
+	}
+}
+
+func TestReaderKeepsLittleOfALargeStream(t *testing.T) {
+	large := strings.Repeat("x", 1<<20)
+	stream := "id: 1\n\nid: " + large + "\ndata: a\n\n"
+	r := NewReader(strings.NewReader(stream), 2<<20)
+	if _, _, err := r.Next(); err != nil || r.LastID != "" || cap(r.line) > maxKept {
+		t.Errorf("got %v, an id of %d bytes and a buffer of %d", err, len(r.LastID), cap(r.line))
+	}
+	r = NewReader(strings.NewReader(stream), 2<<20)
+	if data, err := r.NextLine(); err != nil || string(data) != "a" || len(r.Stray) != maxKept {
+		t.Errorf("got %q, %v and %d stray bytes", data, err, len(r.Stray))
+	}
+}
