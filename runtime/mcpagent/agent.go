@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,13 @@ import (
 // [Options.MaxSteps] replies. Another question lets it go on.
 var ErrStepLimit = errors.New("the model was still calling tools at the step limit")
 
-const maxInstructionBytes = 16 << 10
+var errTurnTooLarge = errors.New("the question and all that followed from it are over the limit")
+
+const (
+	maxInstructionBytes = 16 << 10
+	// maxRememberedWarnings is how many distinct warnings are kept from repeating.
+	maxRememberedWarnings = 10_000
+)
 
 // An Agent is one conversation. It is not safe for concurrent use.
 type Agent struct {
@@ -26,7 +33,7 @@ type Agent struct {
 	tools   *toolbox
 	choose  chooser // nil if no resources are wanted
 	history history
-	warned  map[string]bool
+	warned  map[string]bool // by digest
 }
 
 // New returns an agent, or the error in its options. It connects to nothing.
@@ -88,7 +95,7 @@ func (a *Agent) Ask(ctx context.Context, question string) (string, error) {
 	}
 	attached, err := a.attach(ctx, question)
 	if err != nil {
-		return "", a.fault(ctx, err)
+		return "", a.publicError(ctx, err)
 	}
 	return a.converse(ctx, []message{{Role: openai.ChatMessageRoleUser, Content: attached + question}})
 }
@@ -104,7 +111,7 @@ func (a *Agent) Send(ctx context.Context, messages []mcp.Message) (string, error
 	return a.converse(ctx, opening)
 }
 
-// Reset forgets the conversation.
+// Reset forgets the conversation. The options, and any embeddings, are kept.
 func (a *Agent) Reset() {
 	a.history.turns, a.api.transport.extras = nil, nil
 }
@@ -113,14 +120,17 @@ func (a *Agent) converse(ctx context.Context, opening []message) (string, error)
 	t := a.history.begin(opening)
 	answer, err := a.loop(ctx, t)
 	if err != nil {
-		a.history.abandon(refused(err))
-		return "", a.fault(ctx, err)
+		a.history.abandon(refused(err) || errors.Is(err, errTurnTooLarge))
+		return "", a.publicError(ctx, err)
 	}
 	return answer, nil
 }
 
 func (a *Agent) loop(ctx context.Context, t *turn) (string, error) {
 	for step := range a.opts.MaxSteps {
+		if err := a.limitHistory(); err != nil {
+			return "", err
+		}
 		if err := a.tools.refresh(ctx, step == 0); err != nil {
 			return "", err
 		}
@@ -149,6 +159,24 @@ func (a *Agent) loop(ctx context.Context, t *turn) (string, error) {
 	return "", fmt.Errorf("%w of %d", ErrStepLimit, a.opts.MaxSteps)
 }
 
+// limitHistory applies Options.MaxHistoryBytes, and forgets what was kept only for
+// calls that are no longer in the history.
+func (a *Agent) limitHistory() error {
+	limit, extras := a.opts.MaxHistoryBytes, a.api.transport.extras
+	ids, names := a.history.calls()
+	maps.DeleteFunc(extras, func(id string, _ []byte) bool { return !ids[id] })
+	a.tools.forgetNames(names)
+
+	dropped, ok := a.history.fit(limit, extras)
+	if !ok {
+		return fmt.Errorf("%w of %d bytes (MaxHistoryBytes)", errTurnTooLarge, limit)
+	}
+	if dropped > 0 {
+		a.warn(fmt.Errorf("the conversation outgrew %d bytes (MaxHistoryBytes): dropped the oldest %d of %d turns", limit, dropped, dropped+len(a.history.turns)))
+	}
+	return nil
+}
+
 func (a *Agent) nextReply(ctx context.Context) (*reply, error) {
 	// What is dropped is put back if the turn is too long even alone.
 	all := a.history.turns
@@ -166,8 +194,9 @@ func (a *Agent) nextReply(ctx context.Context) (*reply, error) {
 	}
 }
 
-// fault returns an error in the form that callers get.
-func (a *Agent) fault(ctx context.Context, err error) error {
+// publicError returns what callers get: the context's error if it has ended, and
+// never the API key.
+func (a *Agent) publicError(ctx context.Context, err error) error {
 	return a.api.key.hideError(cmp.Or(ctx.Err(), err))
 }
 
@@ -175,8 +204,13 @@ func (a *Agent) warn(err error) { a.opts.Warn(a.api.key.hideError(err)) }
 
 // warnOnce is for faults that every question would meet again.
 func (a *Agent) warnOnce(err error) {
-	if !a.warned[err.Error()] {
-		a.warned[err.Error()] = true
-		a.warn(err)
+	key := digest(err.Error())
+	if a.warned[key] {
+		return
 	}
+	if len(a.warned) == maxRememberedWarnings {
+		clear(a.warned)
+	}
+	a.warned[key] = true
+	a.warn(err)
 }

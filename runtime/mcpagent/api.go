@@ -16,7 +16,8 @@ type APIError struct {
 	// StatusCode is zero for an error in the middle of a reply.
 	StatusCode int
 	// Code is the endpoint's name for the error, such as "invalid_api_key".
-	Code    string
+	Code string
+	// Message is its explanation, cut at 500 bytes.
 	Message string
 }
 

@@ -1,16 +1,19 @@
 package mcpagent
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonsize"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // maxCalls is the most calls that OpenAI accepts in one message.
 const maxCalls = 128
+
+// maxSplitName is how far a name that comes in pieces may grow.
+const maxSplitName = 1 << 10
 
 // A fragment is a piece of a streamed call. OpenAI gives each the index of its
 // call, and the first an id and a name. Other servers leave out indexes or ids,
@@ -31,13 +34,27 @@ type toolCall struct {
 	id, name  string
 	arguments []byte
 	extra     []byte
-	// echo marks what may be only the last call's name once more. It is a call
+	// repeat marks what may be only the last call's name once more. It is a call
 	// of its own if it gets arguments.
-	echo bool
+	repeat bool
+
+	size      jsonsize.Size // of arguments
+	malformed bool          // arguments closed their last brace, and were not JSON
 }
 
+func (c *toolCall) addArguments(piece []byte) {
+	c.arguments = append(c.arguments, piece...)
+	c.size.Add(piece)
+}
+
+// complete reports whether the arguments are a whole object. It may be asked
+// after every fragment, so it parses them only when their braces are closed.
 func (c *toolCall) complete() bool {
-	return bytes.HasSuffix(bytes.TrimSpace(c.arguments), []byte("}")) && json.Valid(c.arguments)
+	if c.malformed || !c.size.EndsObject() {
+		return false
+	}
+	c.malformed = !json.Valid(c.arguments)
+	return !c.malformed
 }
 
 // An assembler puts fragments together.
@@ -60,9 +77,9 @@ func (a *assembler) add(f fragment) error {
 	case name == call.name:
 		if call.complete() {
 			call = a.start(f)
-			call.echo = true
+			call.repeat = true
 		}
-	case f.Index != nil && len(call.arguments) == 0 && !a.known(call.name):
+	case f.Index != nil && len(call.arguments) == 0 && len(call.name) <= maxSplitName && !a.known(call.name):
 		call.name += name
 	default:
 		call = a.start(f)
@@ -75,11 +92,11 @@ func (a *assembler) add(f fragment) error {
 		call.extra = f.Extra
 	}
 	if text, ok := f.Function.Arguments.Text(); ok {
-		call.arguments = append(call.arguments, text...)
+		call.addArguments([]byte(text))
 	} else if f.Function.Arguments.Kind() != mcpjson.Null {
-		call.arguments = append(call.arguments, f.Function.Arguments...)
+		call.addArguments(f.Function.Arguments)
 	}
-	// Each call can have an echo.
+	// Each call can be followed by a repeat of its name.
 	if n := len(a.calls); n > 2*maxCalls || n > maxCalls && len(a.finish()) > maxCalls {
 		return fmt.Errorf("the model made over the limit of %d calls in one reply", maxCalls)
 	}
@@ -110,6 +127,6 @@ func (a *assembler) start(f fragment) *toolCall {
 
 func (a *assembler) finish() []*toolCall {
 	return slices.DeleteFunc(slices.Clone(a.calls), func(c *toolCall) bool {
-		return len(c.arguments) == 0 && (c.echo || c.name == "" && c.id == "")
+		return len(c.arguments) == 0 && (c.repeat || c.name == "" && c.id == "")
 	})
 }

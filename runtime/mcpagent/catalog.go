@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/uritmpl"
@@ -17,6 +18,10 @@ const (
 	maxCompletions = 50
 	// maxSuggestions is the most values that the protocol lets one of them return.
 	maxSuggestions = 100
+	// maxURIBytes limits a template, and a URI that is made from one.
+	maxURIBytes = 8 << 10
+	// maxInstanceName limits the name of such an instance.
+	maxInstanceName = 1 << 10
 )
 
 // A candidate is a resource, or a template, and the server that has it.
@@ -46,8 +51,8 @@ func (a *Agent) listResources(ctx context.Context) (*catalog, error) {
 
 func (c *catalog) add(ctx context.Context, s *Server, limit int) error {
 	// A server that fails to list its templates may still have resources.
-	templates, templatesErr := mcpclient.Collect(s.Client.ResourceTemplates(ctx))
-	templates = templates[:min(len(templates), limit)]
+	templates, _, templatesErr := collectAtMost(s.Client.ResourceTemplates(ctx), limit)
+	templates = slices.DeleteFunc(templates, func(t mcp.Resource) bool { return len(t.URI) > maxURIBytes })
 	for _, t := range templates {
 		c.templates = append(c.templates, candidate{t, s})
 	}
@@ -71,8 +76,14 @@ func (c *catalog) add(ctx context.Context, s *Server, limit int) error {
 			return err
 		}
 	}
+	spent := 0
 	for _, t := range templates {
-		for _, r := range instances(ctx, s.Client, t) {
+		if spent/2 >= limit {
+			return fmt.Errorf("stopped completing templates after %d requests (MaxCandidates)", spent)
+		}
+		found, requests := instances(ctx, s.Client, t)
+		spent += requests
+		for _, r := range found {
 			if err := keep(r); err != nil {
 				return err
 			}
@@ -86,8 +97,7 @@ var expression = regexp.MustCompile(`^([^{]*)\{([+/]?)([\w.]+)\}(.*)$`)
 
 // instances fills a template in with the values that its server suggests. There
 // are none if a variable of its path does not complete, which is no fault.
-func instances(ctx context.Context, client *mcpclient.Client, t mcp.Resource) (found []mcp.Resource) {
-	requests := 0
+func instances(ctx context.Context, client *mcpclient.Client, t mcp.Resource) (found []mcp.Resource, requests int) {
 	var fill func(uri, name string, filled map[string]string)
 	fill = func(uri, name string, filled map[string]string) {
 		if !uritmpl.IsTemplate(uri) {
@@ -107,18 +117,21 @@ func instances(ctx context.Context, client *mcpclient.Client, t mcp.Resource) (f
 			return
 		}
 		for _, value := range suggested.Values[:min(len(suggested.Values), maxSuggestions)] {
+			if len(uri)+len(value) > maxURIBytes {
+				continue
+			}
 			more := maps.Clone(filled)
 			more[variable] = value
 			encoded := operator + escape(value)
 			if operator == "+" {
 				encoded = strings.ReplaceAll(escape(value), "%2F", "/")
 			}
-			fill(before+encoded+after, name+" "+value, more)
+			fill(before+encoded+after, head(name, maxInstanceName)+" "+value, more)
 		}
 	}
 	path, _, _ := strings.Cut(t.URI, "{?")
 	fill(path, t.Name, map[string]string{})
-	return found
+	return found, requests
 }
 
 // find returns the candidate that a URI names, listed or not.
@@ -128,6 +141,9 @@ func (c *catalog) find(uri string) (candidate, bool) {
 		if uritmpl.Normalize(r.URI) == normal {
 			return r, true
 		}
+	}
+	if len(uri) > maxURIBytes {
+		return candidate{}, false
 	}
 	for _, t := range c.templates {
 		if template, err := uritmpl.Parse(t.URI); err == nil && !uritmpl.IsTemplate(uri) && template.Match(normal) != nil {

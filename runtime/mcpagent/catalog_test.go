@@ -50,5 +50,6 @@ func TestAFloodOfSuggestionsIsCutShort(t *testing.T) {
 	client := canned(t, map[string]string{
 		"completion/complete": `{"completion":{"values":[` + strings.Repeat(`"v",`, 5000) + `"v"]}}`,
 	})
-	equal(t, len(instances(t.Context(), client, mcp.Resource{URI: "doc://{name}"})), maxSuggestions)
+	found, _ := instances(t.Context(), client, mcp.Resource{URI: "doc://{name}"})
+	equal(t, len(found), maxSuggestions)
 }

@@ -16,6 +16,8 @@ const (
 	passageBytes = 1200
 	// maxIndexedBytes is how much of one resource is searched.
 	maxIndexedBytes = 1 << 20
+	// maxDimensions limits a vector, of which each passage keeps one.
+	maxDimensions = 16 << 10
 	// nearBest is how close to the best similarity another resource must come.
 	// Models differ too much in their range for one threshold to do.
 	nearBest = 0.9
@@ -35,6 +37,7 @@ type passage struct {
 func (x *index) choose(ctx context.Context, question string, c *catalog) ([]choice, error) {
 	var choices []choice
 	var inputs []string
+	room := x.opts.MaxIndexBytes
 	for _, r := range c.resources {
 		text, err := read(ctx, r)
 		if ctx.Err() != nil {
@@ -48,7 +51,12 @@ func (x *index) choose(ctx context.Context, question string, c *catalog) ([]choi
 		if len(text) > maxIndexedBytes {
 			x.warn(fmt.Errorf("searching only the first %d MiB of %s", maxIndexedBytes>>20, r.URI))
 		}
-		ch := choice{candidate: r, text: x.api.key.hide(head(text, maxIndexedBytes))}
+		text = strings.Clone(head(text, maxIndexedBytes)) // so that the rest can be freed
+		if room -= len(text); room < 0 {
+			x.warn(fmt.Errorf("not searching %s and the resources after it: their text is over the limit of %d bytes (MaxIndexBytes)", r.URI, x.opts.MaxIndexBytes))
+			break
+		}
+		ch := choice{candidate: r, text: x.api.key.hide(text)}
 		ch.passages = split(head(cmp.Or(r.Title, r.Name), 200), ch.text)
 		for _, p := range ch.passages {
 			inputs = append(inputs, p.input)
@@ -108,6 +116,9 @@ func (c *api) embed(ctx context.Context, model string, inputs []string) ([][]flo
 	for i, e := range resp.Data {
 		if !slices.ContainsFunc(e.Embedding, func(v float32) bool { return v != 0 }) {
 			return nil, fmt.Errorf("%s gave an empty embedding", model)
+		}
+		if len(e.Embedding) > maxDimensions {
+			return nil, fmt.Errorf("%s gave an embedding over the limit of %d dimensions", model, maxDimensions)
 		}
 		vectors[i] = e.Embedding
 	}

@@ -51,10 +51,50 @@ func (h *history) abandon(refused bool) {
 	}
 }
 
+// size returns the bytes of text in a turn, and of the extras of its calls.
+func (t *turn) size(extras map[string][]byte) (n int) {
+	for _, m := range slices.Concat(t.opening, t.rest) {
+		n += len(m.Content) + len(m.ReasoningContent) + len(m.ToolCallID)
+		for _, call := range m.ToolCalls {
+			n += len(call.ID) + len(call.Function.Name) + len(call.Function.Arguments) + len(extras[call.ID])
+		}
+	}
+	return n
+}
+
+// fit drops the oldest turns until the others fit the limit, and returns how many
+// it dropped. If the last turn is too large alone, it drops none and reports false.
+func (h *history) fit(limit int, extras map[string][]byte) (dropped int, ok bool) {
+	for i, t := range slices.Backward(h.turns) {
+		if limit -= t.size(extras); limit >= 0 {
+			continue
+		}
+		if i == len(h.turns)-1 {
+			return 0, false
+		}
+		h.turns = slices.Clone(h.turns[i+1:])
+		return i + 1, true
+	}
+	return 0, true
+}
+
+// calls returns the ids and the function names of all the calls.
+func (h *history) calls() (ids, names map[string]bool) {
+	ids, names = map[string]bool{}, map[string]bool{}
+	for _, t := range h.turns {
+		for _, m := range t.rest {
+			for _, call := range m.ToolCalls {
+				ids[call.ID], names[call.Function.Name] = true, true
+			}
+		}
+	}
+	return ids, names
+}
+
 // shorten drops the older half of the earlier turns, if there are any.
 func (h *history) shorten() bool {
 	drop := len(h.turns) / 2
-	h.turns = h.turns[drop:]
+	h.turns = slices.Clone(h.turns[drop:]) // a copy lets the dropped ones be freed
 	return drop > 0
 }
 

@@ -136,7 +136,7 @@ func (x *index) load() {
 	}
 }
 
-// save writes one file at one stroke. chromem's own persistence writes in
+// save writes one file atomically. chromem's own persistence writes in
 // place, and cannot open a folder in which a write was interrupted.
 func (x *index) save() {
 	if x.file == "" {

@@ -15,6 +15,10 @@ import (
 	"github.com/mcpgen/mcpgen/internal/uritmpl"
 )
 
+// maxMatchedBytes is how much of a resource's description, or of its names, is
+// split into terms.
+const maxMatchedBytes = 16 << 10
+
 func (a *Agent) chooseByKeyword(_ context.Context, question string, c *catalog) (choices []choice, _ error) {
 	limit := a.opts.Resources.MaxCount
 	for _, p := range a.opts.Resources.Patterns {
@@ -105,7 +109,7 @@ func byWords(question string, resources []candidate, limit int) (picked []candid
 func (c candidate) match(asked map[string]bool) map[string]float64 {
 	found := map[string]float64{}
 	note := func(text string, weight float64) {
-		for term := range terms(text, false) {
+		for term := range terms(head(text, maxMatchedBytes), false) {
 			if asked[term] {
 				found[term] = weight
 			}

@@ -16,8 +16,10 @@ import (
 // of each other field is its default. The functions are called one at a time,
 // on the goroutine that asked.
 type Options struct {
+	// Endpoint is the model to talk to.
 	Endpoint Endpoint
-	Servers  []Server
+	// Servers offer the tools and resources. Default: none.
+	Servers []Server
 	// System starts the system message. The servers' instructions follow it.
 	System string
 	// Resources says which resources go with a question. Default: none.
@@ -31,6 +33,10 @@ type Options struct {
 	// MaxResultBytes is how much of a tool's result the model gets. It is told
 	// of the cut. Default: 64 KiB.
 	MaxResultBytes int
+	// MaxHistoryBytes limits the conversation that is kept and sent, whatever the
+	// endpoint accepts. The oldest turns are dropped to fit, and a question whose
+	// own turn outgrows it fails. Default: 64 MiB.
+	MaxHistoryBytes int
 
 	// Approve is asked before each call of a tool that is not read-only. An
 	// error declines the call, and the model gets its text as the reason.
@@ -57,7 +63,8 @@ type Server struct {
 	// Name tells its tools from those of the same name on other servers, and
 	// must be unique. Default: the name that the server gives itself, so set it
 	// if [Options.Approve] goes by names.
-	Name   string
+	Name string
+	// Client is required.
 	Client *mcpclient.Client
 }
 
@@ -90,13 +97,16 @@ const (
 // those that the servers list, and the instances of their templates that
 // completion suggests.
 type ResourceOptions struct {
+	// Strategy is how they are chosen. Default: none are.
 	Strategy Strategy
 	// MaxCount limits the resources of one question. Default: 3.
 	MaxCount int
 	// MaxBytes limits their text together, and likewise that of the resources
 	// embedded in the messages of [Agent.Send]. Default: 32 KiB.
 	MaxBytes int
-	// MaxCandidates limits the resources to choose among. Default: 1,000.
+	// MaxCandidates limits the resources to choose among. For each question, a
+	// server gets at most 50 more completion requests than twice that.
+	// Default: 1,000.
 	MaxCandidates int
 
 	// Patterns are tried before words, under [ByKeyword].
@@ -107,6 +117,9 @@ type ResourceOptions struct {
 	// MinSimilarity is the least cosine similarity that counts as related. It
 	// depends on the embedding model. Default: 0.25.
 	MinSimilarity float64
+	// MaxIndexBytes limits the text of all the resources that [ByEmbedding]
+	// searches. Those beyond it are left out, with a warning. Default: 128 MiB.
+	MaxIndexBytes int
 	// IndexDir is a folder in which embeddings are kept between runs.
 	// Default: keep them in memory.
 	IndexDir string
@@ -114,6 +127,7 @@ type ResourceOptions struct {
 
 // A Pattern attaches a resource to the questions that match it.
 type Pattern struct {
+	// Regexp is matched against the question, up to 100 times. It is required.
 	Regexp *regexp.Regexp
 	// URI is that of a listed resource, or fits a server's template. In it, $1
 	// and ${name} stand for submatches, which are percent-encoded.
@@ -131,6 +145,8 @@ func (o Options) withDefaults() (Options, error) {
 		{"MaxSteps", &o.MaxSteps, 20},
 		{"MaxTools", &o.MaxTools, 128},
 		{"MaxResultBytes", &o.MaxResultBytes, 64 << 10},
+		{"MaxHistoryBytes", &o.MaxHistoryBytes, 64 << 20},
+		{"Resources.MaxIndexBytes", &r.MaxIndexBytes, 128 << 20},
 		{"Resources.MaxCount", &r.MaxCount, 3},
 		{"Resources.MaxBytes", &r.MaxBytes, 32 << 10},
 		{"Resources.MaxCandidates", &r.MaxCandidates, 1000},

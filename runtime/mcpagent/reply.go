@@ -42,8 +42,8 @@ func (c *api) complete(ctx context.Context, messages []message, tools *toolbox, 
 			show(piece)
 		}
 	}
-	for events := newEvents(c.transport.body); ; {
-		next, err := events.next()
+	for chunks := newChunkReader(c.transport.body); ; {
+		next, err := chunks.next()
 		if errors.Is(err, io.EOF) || errors.Is(err, errStreamEnded) && r.finish != "" {
 			break
 		} else if errors.Is(err, errNoEvents) {

@@ -4,16 +4,22 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
-	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 )
 
-const maxNameLength = 64
+const (
+	maxNameLength = 64
+	// maxSpareNames is how many names are kept beyond Options.MaxTools, before
+	// those that nothing refers to are forgotten.
+	maxSpareNames = 1024
+)
 
 // A toolbox offers the tools of all the servers as functions.
 type toolbox struct {
@@ -21,7 +27,8 @@ type toolbox struct {
 	limit   int
 	warn    func(error)
 
-	lists [][]mcp.Tool // by server; nil until it has answered
+	lists  [][]mcp.Tool // by server; nil until it has answered
+	counts []int        // of the tools that each listed, of which lists has at most limit
 	// A tool keeps its name, and no other tool ever gets it, so that the calls
 	// in the history keep their meaning as the lists change.
 	names map[toolKey]string
@@ -33,8 +40,10 @@ type toolbox struct {
 
 type toolKey struct {
 	server int
-	tool   string
+	tool   string // a digest, as a name may be long
 }
+
+func keyOf(server int, tool mcp.Tool) toolKey { return toolKey{server, digest(tool.Name)} }
 
 type function struct {
 	server Server
@@ -44,7 +53,8 @@ type function struct {
 func newToolbox(servers []Server, limit int, warn func(error)) *toolbox {
 	return &toolbox{
 		servers: servers, limit: limit, warn: warn,
-		lists: make([][]mcp.Tool, len(servers)), names: map[toolKey]string{}, taken: map[string]bool{},
+		lists: make([][]mcp.Tool, len(servers)), counts: make([]int, len(servers)),
+		names: map[toolKey]string{}, taken: map[string]bool{},
 	}
 }
 
@@ -60,9 +70,9 @@ func (b *toolbox) refresh(ctx context.Context, all bool) error {
 	total := 0
 	for i, s := range b.servers {
 		if all || string(s.Client.Server().Capabilities["tools"].Get("listChanged")) == "true" {
-			switch tools, err := mcpclient.Collect(s.Client.Tools(ctx)); {
+			switch tools, count, err := collectAtMost(s.Client.Tools(ctx), b.limit); {
 			case err == nil:
-				b.lists[i] = tools
+				b.lists[i], b.counts[i] = tools, count
 			case b.lists[i] == nil || ctx.Err() != nil:
 				return fmt.Errorf("listing the tools of %s: %w", s.Name, err)
 			default:
@@ -70,7 +80,7 @@ func (b *toolbox) refresh(ctx context.Context, all bool) error {
 				b.warn(fmt.Errorf("listing the tools of %s: %w", s.Name, err))
 			}
 		}
-		total += len(b.lists[i])
+		total += b.counts[i]
 	}
 	if total > b.limit {
 		return fmt.Errorf("the servers have %d tools, over the limit of %d (MaxTools)", total, b.limit)
@@ -79,6 +89,35 @@ func (b *toolbox) refresh(ctx context.Context, all bool) error {
 	return nil
 }
 
+// collectAtMost returns the first items of a list, and how many it has in all.
+func collectAtMost[T any](list iter.Seq2[T, error], limit int) (first []T, count int, _ error) {
+	first = []T{}
+	for item, err := range list {
+		if err != nil {
+			return nil, 0, err
+		}
+		if count++; count <= limit {
+			first = append(first, item)
+		}
+	}
+	return first, count, nil
+}
+
+// forgetNames frees the names that are neither offered nor among those called,
+// once a server whose tools keep changing has left too many of them.
+func (b *toolbox) forgetNames(called map[string]bool) {
+	if len(b.names)-maxSpareNames <= b.limit {
+		return
+	}
+	for key, name := range b.names {
+		if !called[name] && !b.has(name) {
+			delete(b.names, key)
+			delete(b.taken, name)
+		}
+	}
+}
+
+// define gives each listed tool a name and a function definition.
 func (b *toolbox) define() {
 	owners := map[string]int{}
 	for _, tools := range b.lists {
@@ -90,7 +129,7 @@ func (b *toolbox) define() {
 	for i, tools := range b.lists {
 		for _, tool := range tools {
 			if owners[tool.Name] == 1 && legalName(tool.Name) == tool.Name {
-				b.name(toolKey{i, tool.Name}, tool.Name)
+				b.name(keyOf(i, tool), tool.Name)
 			}
 		}
 	}
@@ -103,7 +142,7 @@ func (b *toolbox) define() {
 				server := legalName(b.servers[i].Name)
 				wanted = server[:min(len(server), 20)] + "_" + tool.Name
 			}
-			name := b.name(toolKey{i, tool.Name}, wanted)
+			name := b.name(keyOf(i, tool), wanted)
 			if b.has(name) {
 				continue // listed twice
 			}
@@ -141,5 +180,5 @@ func legalName(name string) string {
 	if name == "" || name == "_" {
 		return "tool"
 	}
-	return name[:min(len(name), maxNameLength)]
+	return strings.Clone(name[:min(len(name), maxNameLength)]) // so that a long one can be freed
 }

@@ -6,14 +6,18 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/retryafter"
 )
 
 const (
 	maxRetryWait     = time.Minute
 	maxResponseBytes = 64 << 20
+	// The library decodes these two whole, into up to 30 times their size.
+	maxEmbeddingsBytes = 8 << 20
+	maxErrorBytes      = 1 << 20
 )
 
 // A transport makes the library's HTTP requests, with retries and limits.
@@ -75,12 +79,8 @@ func (t *transport) restoreExtras(body string) string {
 }
 
 func retryWait(h http.Header, attempt int) time.Duration {
-	value := h.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
-		return time.Duration(min(seconds, 1e9) * float64(time.Second))
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return max(0, time.Until(date))
+	if wait, ok := retryafter.Wait(h); ok {
+		return wait
 	}
 	wait := time.Second / 2 << min(attempt, 5)
 	return wait + rand.N(wait/2)
@@ -104,19 +104,29 @@ func (t *transport) attempt(original *http.Request, body string) (*http.Response
 		cancel(nil)
 		return nil, err
 	}
-	resp.Body = &watchedBody{body: resp.Body, ctx: ctx, cancel: cancel, idle: idle, timeout: t.IdleTimeout}
-	t.body = resp.Body
+	watched := &watchedBody{body: resp.Body, ctx: ctx, cancel: cancel, idle: idle, timeout: t.IdleTimeout, limit: maxResponseBytes}
+	if strings.HasSuffix(req.URL.Path, "/embeddings") {
+		watched.limit = maxEmbeddingsBytes
+	}
+	resp.Body, t.body = watched, watched
+	if resp.StatusCode >= http.StatusBadRequest {
+		// Cut short without an error, which would hide the status.
+		resp.Body = struct {
+			io.Reader
+			io.Closer
+		}{io.LimitReader(watched, maxErrorBytes), watched}
+	}
 	return resp, nil
 }
 
 // A watchedBody is a response's body that may not stall or grow without end.
 type watchedBody struct {
-	body    io.ReadCloser
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	idle    *time.Timer
-	timeout time.Duration
-	size    int
+	body        io.ReadCloser
+	ctx         context.Context
+	cancel      context.CancelCauseFunc
+	idle        *time.Timer
+	timeout     time.Duration
+	size, limit int
 }
 
 func (b *watchedBody) Read(p []byte) (int, error) {
@@ -124,8 +134,8 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.body.Read(p)
 	b.idle.Stop()
 	switch b.size += n; {
-	case b.size > maxResponseBytes:
-		err = fmt.Errorf("its response is over the limit of %d MiB", maxResponseBytes>>20)
+	case b.size > b.limit:
+		err = fmt.Errorf("its response is over the limit of %d MiB", b.limit>>20)
 	case err != nil && b.ctx.Err() != nil:
 		err = context.Cause(b.ctx)
 	}

@@ -1,8 +1,6 @@
 package mcpagent
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -11,8 +9,13 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/jsonsize"
+	"github.com/mcpgen/mcpgen/runtime/internal/sse"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
+
+// maxChunkValues limits what one chunk decodes to. A value takes up to 100 bytes.
+const maxChunkValues = 200_000
 
 var (
 	errNoEvents    = errors.New("no stream of events")
@@ -24,7 +27,7 @@ var (
 type chunk struct {
 	Choices []struct {
 		Delta struct {
-			Content   words      `json:"content"`
+			Content   deltaText  `json:"content"`
 			Refusal   string     `json:"refusal"`
 			Reasoning string     `json:"reasoning_content"`
 			Calls     []fragment `json:"tool_calls"`
@@ -34,13 +37,13 @@ type chunk struct {
 	Error mcpjson.Raw `json:"error"`
 }
 
-// words is a piece of a reply's text. Some servers give it as a list of parts,
+// deltaText is a piece of a reply's text. Some servers give it as a list of parts,
 // of which only some are text.
-type words string
+type deltaText string
 
-func (w *words) UnmarshalJSON(data []byte) error {
+func (t *deltaText) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(w))
+		return json.Unmarshal(data, (*string)(t))
 	}
 	var all []byte
 	for part := range mcpjson.Raw(data).Elements() {
@@ -49,54 +52,48 @@ func (w *words) UnmarshalJSON(data []byte) error {
 			all = append(all, text...)
 		}
 	}
-	*w = words(all)
+	*t = deltaText(all)
 	return nil
 }
 
-// events reads a streamed reply, which has one chunk on a line. The library's
-// reader stops at an empty event, loses an error that is not in OpenAI's form,
-// and takes a stream that breaks off for a complete one.
-type events struct {
-	lines *bufio.Reader
+// A chunkReader reads a streamed reply, which has one chunk on a line. The
+// library's reader stops at an empty event, loses an error that is not in
+// OpenAI's form, and takes a stream that breaks off for a complete one.
+type chunkReader struct {
+	lines *sse.Reader
 	begun bool
-	other []byte // the lines that are not events, which may be an error in plain JSON
 }
 
-func newEvents(body io.Reader) *events { return &events{lines: bufio.NewReader(body)} }
+func newChunkReader(body io.Reader) *chunkReader {
+	return &chunkReader{lines: sse.NewReader(body, maxResponseBytes)}
+}
 
 // next returns the next chunk, or io.EOF after the last of a complete reply.
-func (e *events) next() (*chunk, error) {
-	for {
-		line, err := e.lines.ReadBytes('\n')
-		ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-		if err != nil && !ended {
-			return nil, err
-		}
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-		data, isData := bytes.CutPrefix(line, []byte("data:"))
-		data = bytes.TrimSpace(data)
-		switch {
-		case isData && string(data) == "[DONE]":
-			return nil, io.EOF
-		case isData && len(data) > 0 && (!ended || json.Valid(data)):
-			e.begun = true
-			return parseChunk(data)
-		case !isData && !bytes.HasPrefix(line, []byte(":")):
-			e.other = append(e.other, line...)
-		}
-		if !ended {
-			continue
-		}
-		if failure := failureIn(mcpjson.Raw(e.other).Get("error")); failure != nil {
-			return nil, failure
-		} else if !e.begun {
-			return nil, errNoEvents
-		}
-		return nil, errStreamEnded
+func (r *chunkReader) next() (*chunk, error) {
+	data, err := r.lines.NextLine()
+	switch {
+	case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, err
+	case string(data) == "[DONE]":
+		return nil, io.EOF
+	case err == nil || json.Valid(data): // the last line may lack its line break
+		r.begun = true
+		return parseChunk(data)
 	}
+	// What is not an event may be an error in plain JSON.
+	if failure := failureIn(mcpjson.Raw(r.lines.Stray).Get("error")); failure != nil {
+		return nil, failure
+	}
+	if !r.begun {
+		return nil, errNoEvents
+	}
+	return nil, errStreamEnded
 }
 
 func parseChunk(data []byte) (*chunk, error) {
+	if jsonsize.Of(data).Commas >= maxChunkValues {
+		return nil, fmt.Errorf("a piece of its reply is over the limit of %d JSON values", maxChunkValues)
+	}
 	var c chunk
 	if err := json.Unmarshal(data, &c); err != nil {
 		return nil, fmt.Errorf("a piece of its reply is malformed: %w", err)

@@ -17,6 +17,9 @@ Reply with only a JSON array of at most %d URIs, the most useful first, or [] if
 Where a URI has {variables}, fill them in. The resources, one on a line:
 `
 
+// maxAnswerBytes is how much of the end of a reply is searched for the answer.
+const maxAnswerBytes = 256 << 10
+
 // stringArray finds an answer amid the prose, code fences or reasoning that
 // models add although they are told not to.
 var stringArray = regexp.MustCompile(`\[\s*(?:"(?:[^"\\]|\\.)*"\s*,?\s*)*\]`)
@@ -37,7 +40,7 @@ func (a *Agent) chooseByModel(ctx context.Context, question string, c *catalog) 
 	}
 
 	var uris []string
-	arrays := stringArray.FindAllString(r.text, -1)
+	arrays := stringArray.FindAllString(r.text[max(0, len(r.text)-maxAnswerBytes):], -1)
 	if len(arrays) == 0 || json.Unmarshal([]byte(arrays[len(arrays)-1]), &uris) != nil {
 		a.warn(errors.New("attaching nothing: the model did not answer with a list of URIs"))
 		return nil, nil
