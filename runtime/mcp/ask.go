@@ -125,6 +125,8 @@ func askClient(ctx context.Context, key, method string, need wire.Capability, pa
 		switch answer = slices.Clone(dialogue.Answer(key)); {
 		case answer != nil:
 			err = nil
+		case r.from.SessionPerRequest:
+			err = needsSession(CodeMissingCapability, "asking the client for "+need.String())
 		case !r.can(need):
 			err = missingCapability(need)
 		default:

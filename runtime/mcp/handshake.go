@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -45,15 +46,20 @@ func (r *run) initialize(ctx context.Context, _ *Request) (Result, error) {
 		e.rev = rev
 		e.String("protocolVersion", rev.String())
 		r.server.describe(e, "serverInfo")
-		r.server.offer(e)
+		r.server.offer(e, !r.from.SessionPerRequest)
 	}}, err
+}
+
+// needsSession refuses what cannot work in a session that lasts one request.
+func needsSession(code int, what string) *Error {
+	return &Error{Code: code, Message: what + " needs a session or a client of revision " + wire.Rev20260728.String() + ", and " + core.Stateless}
 }
 
 func (r *run) discover(context.Context, *Request) (Result, error) {
 	return reply{
 		members: func(e encoder) {
 			e.Strings("supportedVersions", wire.Revisions(wire.Rev20241105))
-			r.server.offer(e)
+			r.server.offer(e, true)
 			e.cacheHints(r.server.opts.ListTTL, true)
 		},
 		meta: func(e encoder) { r.server.describe(e, wire.MetaServerInfo) },
@@ -74,9 +80,14 @@ func (in *instance) describe(e encoder, key string) {
 }
 
 // offer declares every kind of feature, as any may be added while serving.
-func (in *instance) offer(e encoder) {
+// changes says whether the client can be told when that happens.
+func (in *instance) offer(e encoder, changes bool) {
 	e.Object("capabilities")
-	e.Literal(`"tools":{"listChanged":true},"resources":{"subscribe":true,"listChanged":true},"prompts":{"listChanged":true},"logging":{}`)
+	if changes {
+		e.Literal(`"tools":{"listChanged":true},"resources":{"subscribe":true,"listChanged":true},"prompts":{"listChanged":true},"logging":{}`)
+	} else {
+		e.Literal(`"tools":{},"resources":{},"prompts":{},"logging":{}`)
+	}
 	if e.rev.Has(wire.CompletionsCapability) {
 		e.Literal(`"completions":{}`)
 	}

@@ -43,6 +43,9 @@ func (r *run) MayKnow(ctx context.Context, uri string) (may bool) {
 }
 
 func (r *run) subscribe(ctx context.Context, req *Request) (Result, error) {
+	if r.from.SessionPerRequest {
+		return nil, needsSession(CodeMethodNotFound, "following a resource")
+	}
 	uri := wire.Text(r.call.Msg.URI)
 	if uri == "" {
 		return nil, invalidParams(req.Method + ` needs "uri", a string`)

@@ -111,6 +111,11 @@ func (r *run) setLevel(ctx context.Context, _ *Request) (Result, error) {
 	if LogLevel(level).rank() < 0 {
 		return nil, errLogLevel
 	}
+	// Hosts ask for debug as they connect, and give up if that fails. A client
+	// that asks for less than it will be sent must be told.
+	if r.from.SessionPerRequest && LogLevel(level).rank() > LogInfo.rank() {
+		return nil, needsSession(CodeInvalidParams, "a log level above info")
+	}
 	return reply{}, r.from.Session.Update(ctx, func(s *session.State) error {
 		s.LogLevel = level
 		return nil

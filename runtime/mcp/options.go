@@ -48,6 +48,15 @@ type Options struct {
 	MaxMessageBytes int
 	// MaxDepth limits the nesting of JSON in a message. Default: 256.
 	MaxDepth int
+	// MaxIDBytes limits a request's id and its progress token, as JSON. Default:
+	// 4 KiB.
+	MaxIDBytes int
+	// MaxUnsentBytes limits the answers that are held for one batch, or for one
+	// connection whose client is not reading. No answer is dropped: on a
+	// connection, a call waits until there is room for one as large as its
+	// feature's recent ones, and in a batch the remaining requests are refused.
+	// Default: 64 MiB.
+	MaxUnsentBytes int
 	// MaxCalls limits the requests running at once on a connection; more wait
 	// their turn. It also limits those waiting on the client. Default: 1,024.
 	MaxCalls int
@@ -85,7 +94,7 @@ type Options struct {
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.PageSize, o.MaxMessageBytes, o.MaxDepth, o.MaxCalls, o.MaxTasks) < 0 ||
+	if min(o.PageSize, o.MaxMessageBytes, o.MaxDepth, o.MaxIDBytes, o.MaxUnsentBytes, o.MaxCalls, o.MaxTasks) < 0 ||
 		min(o.ListTTL, o.DrainTimeout, o.ShutdownTimeout, o.StateTTL, o.TaskTTL, o.TaskLease) < 0 {
 		return o, errors.New("a limit or duration in mcp.Options is negative")
 	}

@@ -42,9 +42,20 @@ func (r *Request) Decoder() *mcpjson.Decoder {
 	d := &r.buffers().Decoder
 	if r.run != nil {
 		d.MaxDepth = r.run.server.opts.MaxDepth
+		d.Meter = (*decodingMeter)(r.run)
 	}
 	d.Reset(r.Arguments, r.mode)
 	return d
+}
+
+// A decodingMeter counts a run's arguments against its transport's limit on
+// bytes in flight, for as long as the request lasts.
+type decodingMeter run
+
+func (m *decodingMeter) Reserve(bytes int) bool {
+	room := true
+	(*run)(m).withCall(func(c *core.Call) { room = c.Reserve(bytes) })
+	return room
 }
 
 // Encoder returns an empty encoder, whose bytes may be used in the result.

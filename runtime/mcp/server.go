@@ -45,6 +45,7 @@ type instance struct {
 	core      *core.Server
 	tasks     *task.Manager
 	snapshots catalog.Snapshots[listedResource]
+	digests   [catalog.Sections]listDigest
 	identity  string // the serverInfo member of a result's _meta
 	logMu     sync.Mutex
 }
@@ -71,6 +72,7 @@ func (s *Server) start() (*instance, error) {
 	in.core = &core.Server{
 		Protocol:        in,
 		MaxMessageBytes: opts.MaxMessageBytes, MaxDepth: opts.MaxDepth, MaxCalls: opts.MaxCalls,
+		MaxIDBytes: opts.MaxIDBytes, MaxUnsentBytes: opts.MaxUnsentBytes,
 		DrainTimeout: opts.DrainTimeout, ShutdownTimeout: opts.ShutdownTimeout,
 		Store: opts.Backend, Hub: hub.New(opts.Backend), Key: (*seal.Key)(opts.StateKey),
 	}

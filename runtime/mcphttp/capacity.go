@@ -29,7 +29,7 @@ const (
 type capacity struct {
 	maxCalls, maxBytes               int64
 	ordinaryBytes, largeBytes        int64 // for one request; for all large ones
-	maxUrgentBytes, maxDecodedBytes  int64
+	maxUrgentBytes                   int64
 	errTooManyCalls, errTooManyBytes error
 	calls, bytes, urgentBytes        atomic.Int64
 
@@ -49,7 +49,7 @@ func newCapacity(o *Options, maxMessageBytes int) *capacity {
 	return &capacity{
 		maxCalls: int64(o.MaxCallsInFlight), maxBytes: limit,
 		ordinaryBytes: min(maxOrdinaryBytes, limit/8), largeBytes: limit - limit/4,
-		maxUrgentBytes: 3 * message, maxDecodedBytes: 8 * message,
+		maxUrgentBytes:  3 * message,
 		errTooManyCalls: errors.New(busy + strconv.Itoa(o.MaxCallsInFlight) + " calls in flight (mcphttp.Options.MaxCallsInFlight); try again"),
 		errTooManyBytes: errors.New(busy + wire.Size(limit) + " in flight (mcphttp.Options.MaxBytesInFlight); try again"),
 	}
@@ -197,9 +197,7 @@ func (s *share) admit(m *wire.Message, headerBytes int) error {
 
 // Reserve implements core.Meter.
 func (s *share) Reserve(bytes int) error {
-	// Arguments are decoded again for each round of asks and each part of a
-	// batch, but only one copy is held at a time.
-	s.decoded = min(s.decoded+int64(bytes), s.of.maxDecodedBytes)
+	s.decoded += int64(bytes)
 	if s.decoded > s.prepaid {
 		if !s.grow(s.decoded - s.prepaid) {
 			return s.of.errTooManyBytes

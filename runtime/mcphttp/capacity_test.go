@@ -117,6 +117,35 @@ func TestUnreadAnswersAndHeadersCountAsBytesInFlight(t *testing.T) {
 	}
 }
 
+func TestDecodedArgumentsCountAsBytesInFlight(t *testing.T) {
+	inBubble(t, mcp.Options{}, &mcphttp.Options{MaxBytesInFlight: 8 << 20}, func(t *testing.T, b *bubble) {
+		ran := 0
+		mcp.Must(b.server.AddTool(mcp.Tool{Name: "swell", Timeout: time.Hour}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+			d := req.Decoder()
+			if d.Any("object"); d.Err() != nil {
+				return nil, d.Err()
+			}
+			ran++
+			mcp.Progress(ctx, 1, 0, "")
+			<-b.release
+			return mcp.TextResult("released"), nil
+		}))
+		// 200 KB that decode to several MB.
+		swell := request(1, "tools/call", `"name":"swell","_meta":{"progressToken":1},"arguments":{"a":[`+strings.Repeat(`{"":0},`, 30_000)+`{}]}`)
+		session := b.session()
+		first := b.post(swell, session)
+		first.next("progress")
+		b.post(swell, session).isBusy(http.StatusServiceUnavailable, "MaxBytesInFlight")
+		b.post(pingBody, session).is(http.StatusOK)
+		close(b.release)
+		first.next("released")
+		first.ends()
+		if b.post(swell, session).is(http.StatusOK, "released"); ran != 2 {
+			t.Errorf("the tool ran %d times", ran)
+		}
+	})
+}
+
 func TestClientThatPipelinesAndReadsNothingIsDropped(t *testing.T) {
 	post := func(body string, headers string) string {
 		return "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\nMcp-Name: echo\r\n" +

@@ -56,3 +56,15 @@ func TestDroppedConnectionCancelsAStatelessCall(t *testing.T) {
 	res.Body.Close()
 	receive(t, ctx.Done())
 }
+
+func TestWhatNeedsASessionFailsClearlyWhenStateless(t *testing.T) {
+	s := newStatelessSite(t)
+	if hello := s.post(helloBody).is(http.StatusOK, `"tools":{}`); strings.Contains(hello, "listChanged") || strings.Contains(hello, "subscribe") {
+		t.Errorf("offered %s", hello)
+	}
+	const version = "MCP-Protocol-Version: 2025-11-25"
+	s.post(request(1, "tools/call", `"name":"confirm"`), version).is(http.StatusOK, `"error"`, "forms", "--stateless")
+	s.post(request(1, "resources/subscribe", `"uri":"a://b"`), version).is(http.StatusOK, `"error"`, "--stateless")
+	s.post(request(1, "logging/setLevel", `"level":"error"`), version).is(http.StatusOK, `"error"`, "--stateless")
+	s.post(request(1, "logging/setLevel", `"level":"debug"`), version).is(http.StatusOK, `"result"`)
+}

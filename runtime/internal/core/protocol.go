@@ -15,6 +15,9 @@ type Protocol interface {
 	// Watch subscribes a session to changes. relay must then be called: it sends
 	// them until ctx ends, sending fails, or a later stream takes over.
 	Watch(ctx context.Context, from Origin, stream string) (relay func(send func([]byte) error), err error)
+	// ListDigest sums up the list whose changes a notification announces. Replicas
+	// that offer the same features give the same digest.
+	ListDigest(notification string) string
 	// HeaderParams returns the arguments of a tool that headers mirror.
 	HeaderParams(tool []byte) []wire.HeaderParam
 	// Scoped returns the name of a feature that has scopes, or "".
