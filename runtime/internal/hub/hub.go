@@ -9,6 +9,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -34,7 +35,8 @@ const (
 	Cancelled       Kind = "cancel"      // Subject is the request's id, as JSON
 	StreamOpened    Kind = "stream"      // Subject is the new stream's id
 	SessionEnded    Kind = "end"
-	Gap             Kind = "gap" // events may have been lost
+	Gap             Kind = "gap"         // events may have been lost
+	LetterGap       Kind = "letters.gap" // letters may have been lost; never sent to other replicas
 )
 
 // An Event is news for every replica.
@@ -47,6 +49,10 @@ type Event struct {
 const (
 	eventTopic  = "events"
 	letterTopic = "replica."
+	// maxSubjectBytes is more than any request's id or subscribed URI can have.
+	maxSubjectBytes = 64 << 10
+	// resubscribeWait is how long Send waits for a replica to listen again.
+	resubscribeWait = 5 * time.Second
 )
 
 // A Hub is one replica's end of the bus. The functions that it delivers to
@@ -70,7 +76,9 @@ func New(bus Bus) *Hub {
 	}
 	bus.Subscribe(context.Background(), eventTopic, h.receiveEvent)
 	bus.Subscribe(context.Background(), letterTopic+h.replica, func(message []byte) {
-		if address, letter, ok := bytes.Cut(message, []byte{'\n'}); ok {
+		if message == nil {
+			h.Notify(Event{Kind: LetterGap})
+		} else if address, letter, ok := bytes.Cut(message, []byte{'\n'}); ok {
 			h.deliver(string(address), letter)
 		}
 	})
@@ -120,11 +128,14 @@ func (h *Hub) Notify(e Event) {
 // Announce tells the observers on every replica. This replica's are told even
 // when the bus is down.
 func (h *Hub) Announce(ctx context.Context, e Event) error {
+	if e.Session != "" && len(e.Subject) > maxSubjectBytes {
+		return nil // it matches nothing, and a client could flood every replica with it
+	}
 	h.Notify(e)
 	var b wire.Builder
 	b.Strings("", []string{h.replica, string(e.Kind), e.Session, e.Subject})
 	_, err := h.bus.Publish(ctx, eventTopic, b.B)
-	return store.Unavailable(err)
+	return store.Unavailable(ctx, err)
 }
 
 func (h *Hub) receiveEvent(message []byte) {
@@ -163,19 +174,40 @@ func (h *Hub) IsOpen(address string) bool {
 var ErrUnheard = errors.New("the replica that a message was for is not listening")
 
 // Send sends a letter. It reports false if the address is known to be closed.
+// A replica that is not listening may be subscribing again, and is given a few
+// seconds to do so. The letter arrives at most once.
 func (h *Hub) Send(ctx context.Context, address string, letter []byte) (bool, error) {
 	replica, _, _ := strings.Cut(address, ".")
 	if replica == h.replica {
 		return h.deliver(address, bytes.Clone(letter)), nil
 	}
-	if len(replica) != len(h.replica) || strings.Contains(address, "\n") {
+	if len(replica) != len(h.replica) || len(address) > maxSubjectBytes || strings.Contains(address, "\n") {
 		return false, nil
 	}
-	delivered, err := h.bus.Publish(ctx, letterTopic+replica, append([]byte(address+"\n"), letter...))
-	if !delivered && err == nil {
+	topic, message := letterTopic+replica, append([]byte(address+"\n"), letter...)
+	heard, err := h.bus.Publish(ctx, topic, message)
+	if !heard && err == nil && !store.InMemory(h.bus) {
+		store.Poll(ctx, resubscribeWait, func() bool {
+			// A letter to no address finds out cheaply whether the replica is back.
+			if heard, err = h.bus.Publish(ctx, topic, []byte{'\n'}); heard {
+				heard, err = h.bus.Publish(ctx, topic, message)
+			}
+			return heard || err != nil
+		})
+	}
+	if !heard && err == nil {
 		err = ErrUnheard
 	}
-	return delivered, store.Unavailable(err)
+	return heard, store.Unavailable(ctx, err)
+}
+
+// Nudge sends an empty letter once, to an address that can bear to miss it.
+func (h *Hub) Nudge(ctx context.Context, address string) {
+	if replica, _, _ := strings.Cut(address, "."); replica == h.replica {
+		h.deliver(address, nil)
+	} else if len(replica) == len(h.replica) && !strings.Contains(address, "\n") {
+		_, _ = h.bus.Publish(ctx, letterTopic+replica, []byte(address+"\n"))
+	}
 }
 
 func (h *Hub) deliver(address string, letter []byte) bool {

@@ -73,6 +73,9 @@ func (l *Listener) observe(e Event) {
 			l.queue(ListChanged, e.Subject)
 		}
 	case ResourceUpdated:
+		if len(l.uris) == 0 {
+			return
+		}
 		if uri, ok := l.uris[uritmpl.Normalize(e.Subject)]; ok {
 			l.queue(ResourceUpdated, uri)
 		}

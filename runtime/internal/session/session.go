@@ -18,6 +18,9 @@ type State struct {
 	ClientInfo    mcpjson.Raw
 	LogLevel      string
 	Subscriptions []string
+
+	cancellations int64    // how many the client has sent
+	cancelled     []string // the request ids of the latest, as JSON
 }
 
 // A Session lives with its connection or, once saved, in a Table.

@@ -1,20 +1,24 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
-	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 const (
-	kind          = "session"
-	formatVersion = 1
-	maxIDBytes    = 64
+	maxIDBytes = 64
+	// DefaultMaxBytes is the default of Table.MaxBytes.
+	DefaultMaxBytes = 256 << 20
+	// smallBytes is the size up to which a record is never refused for its size,
+	// so that large sessions cannot shut out ordinary ones.
+	smallBytes = 2 << 10
 )
 
 // ErrNotFound is returned for a session that has ended, never was, or belongs
@@ -26,6 +30,12 @@ type Table struct {
 	Store store.Store
 	Idle  time.Duration // how long an unused session lasts
 	Limit int
+	// MaxBytes limits the records in a Store that is this process's memory.
+	MaxBytes int
+
+	mu       sync.Mutex
+	evicting chan struct{}      // holds a token while a Save makes room
+	busy     map[*Session]int64 // those with a call here, and their count of cancellations then
 }
 
 // slack is how stale a record's last use may be. It saves most requests a write.
@@ -34,14 +44,43 @@ func (t *Table) slack() time.Duration { return t.Idle / 16 }
 // ttl is capped so that the largest duration, for "never", does not overflow.
 func (t *Table) ttl() time.Duration { return max(t.Idle, t.Idle+t.slack()) }
 
-// Save stores a session that was just initialized.
+// fresh lists the sessions that have not been used since initialize.
+func (t *Table) fresh() store.List { return store.NewList(t.Store, kind+".fresh") }
+
+func (t *Table) holdings(owner string) store.List { return store.Holdings(t.Store, kind, owner) }
+
+// Save stores a session that was just initialized. A full table first ends an
+// unused session, and then draws on the owner's share of the reserve.
 func (t *Table) Save(ctx context.Context, s *Session, owner string) error {
+	ctx = context.WithoutCancel(ctx) // a client that leaves must not leave the lists half done
 	s.table, s.owner = t, owner
-	created, err := t.Store.Create(ctx, kind, s.ID, encode(s.State(), owner), t.ttl(), t.Limit)
-	if err == nil && !created {
+	value := encode(s.State(), owner, true)
+	if err := t.checkSize(nil, value); err != nil {
+		return err
+	}
+	created, err := store.Admit(ctx, t.holdings(owner), s.ID, t.ttl(), t.Limit, func(limit int) (bool, error) {
+		return t.withRoom(ctx, owner, func() (bool, error) {
+			created, err := t.Store.Create(ctx, kind, s.ID, value, t.ttl(), limit)
+			return created, store.Unavailable(ctx, err)
+		})
+	})
+	switch {
+	case err != nil:
+		return err
+	case !created:
 		return errors.New("the server has reached its limit of " + strconv.Itoa(t.Limit) + " sessions (mcphttp.Options.MaxSessions)")
 	}
-	return store.Unavailable(err)
+	return t.fresh().Add(ctx, s.ID, t.ttl())
+}
+
+// checkSize refuses to let a large record grow in a memory that is full of them.
+func (t *Table) checkSize(old, value []byte) error {
+	memory, ok := t.Store.(*store.Memory)
+	limit := cmp.Or(t.MaxBytes, DefaultMaxBytes)
+	if ok && len(value) > max(smallBytes, len(old)) && memory.Bytes(kind)+len(value)-len(old) > limit {
+		return errors.New("the server has reached its limit of " + wire.Size(limit) + " for sessions (mcphttp.Options.MaxSessionBytes)")
+	}
+	return nil
 }
 
 // Load returns an owner's session, and counts as a use of it.
@@ -55,79 +94,59 @@ func (t *Table) Load(ctx context.Context, id, owner string) (*Session, error) {
 
 // Delete ends a session.
 func (t *Table) Delete(ctx context.Context, s *Session) error {
-	for {
+	t.noteEnd(ctx, s.ID)
+	for range maxAttempts {
 		old, err := t.Store.Load(ctx, kind, s.ID)
 		if old == nil || err != nil {
-			return store.Unavailable(err)
+			return store.Unavailable(ctx, err)
 		}
-		if deleted, err := t.Store.Swap(ctx, kind, s.ID, old, nil, 0); deleted || err != nil {
-			return store.Unavailable(err)
+		if deleted, err := t.remove(ctx, s.ID, old); deleted || err != nil {
+			return err
 		}
 	}
+	return store.Unavailable(ctx, errors.New("too many writers compete for one session"))
+}
+
+// remove deletes a session, unless its record has changed.
+func (t *Table) remove(ctx context.Context, id string, old []byte) (bool, error) {
+	deleted, err := t.Store.Swap(ctx, kind, id, old, nil, 0)
+	if deleted {
+		r, ctx := decode(old), context.WithoutCancel(ctx)
+		t.holdings(r.owner).Remove(ctx, id)
+		if r.fresh {
+			t.fresh().Remove(ctx, id)
+		}
+	}
+	return deleted, store.Unavailable(ctx, err)
 }
 
 func (t *Table) update(ctx context.Context, s *Session, change func(*State) error) error {
 	var r record
+	written := false
 	err := store.Update(ctx, t.Store, kind, s.ID, func(old []byte) ([]byte, time.Duration, error) {
 		if r = decode(old); r.version != formatVersion || r.owner != s.owner || r.Revision == 0 {
 			return nil, 0, ErrNotFound
+		}
+		if written = change != nil || r.fresh || time.Since(time.UnixMilli(r.used)) >= t.slack(); !written {
+			return nil, 0, nil
 		}
 		if change != nil {
 			if err := change(&r.State); err != nil {
 				return nil, 0, err
 			}
-		} else if time.Since(time.UnixMilli(r.used)) < t.slack() {
-			return nil, 0, nil
 		}
-		return encode(&r.State, s.owner), t.ttl(), nil
+		value := encode(&r.State, s.owner, false)
+		return value, t.ttl(), t.checkSize(old, value)
 	})
-	if err == nil {
-		s.state.Store(&r.State)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-type record struct {
-	State
-	version, used int64
-	owner         string
-}
-
-func encode(s *State, owner string) []byte {
-	var b wire.Builder
-	b.Object("")
-	b.Int("v", formatVersion)
-	b.Int("used", time.Now().UnixMilli())
-	b.Optional("owner", owner)
-	b.String("revision", s.Revision.String())
-	b.Trusted("capabilities", s.Capabilities)
-	b.Trusted("client", s.ClientInfo)
-	b.Optional("logLevel", s.LogLevel)
-	b.Strings("subscriptions", s.Subscriptions)
-	b.End()
-	return b.B
-}
-
-func decode(data mcpjson.Raw) (r record) {
-	for key, value := range data.Members() {
-		switch key {
-		case "v":
-			r.version, _ = value.Int()
-		case "used":
-			r.used, _ = value.Int()
-		case "owner":
-			r.owner = wire.Text(value)
-		case "revision":
-			r.Revision = wire.ParseRevision(wire.Unquote(value))
-		case "capabilities":
-			r.Capabilities = value
-		case "client":
-			r.ClientInfo = value
-		case "logLevel":
-			r.LogLevel = wire.Text(value)
-		case "subscriptions":
-			r.Subscriptions = wire.Texts(value)
+	s.state.Store(&r.State)
+	if written {
+		t.holdings(s.owner).Renew(ctx, s.ID, t.ttl())
+		if r.fresh {
+			t.fresh().Remove(ctx, s.ID)
 		}
 	}
-	return r
+	return nil
 }

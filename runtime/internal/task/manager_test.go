@@ -1,8 +1,10 @@
 package task
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -11,57 +13,70 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
+	"github.com/mcpgen/mcpgen/runtime/internal/store/storetest"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// A link is a replica's way to the store, which can be cut.
-type link struct {
-	store.Store
-	cut atomic.Bool
+func replica(shared *storetest.Service) (*Manager, *storetest.Link) {
+	l := shared.Link()
+	return &Manager{Store: l, Hub: hub.New(l), TTL: time.Hour, Lease: 15 * time.Second, Limit: 100}, l
 }
 
-func (l *link) Load(ctx context.Context, kind, id string) ([]byte, error) {
-	if l.cut.Load() {
-		return nil, errors.New("cut")
+func alone() *Manager {
+	memory := new(store.Memory)
+	return &Manager{Store: memory, Hub: hub.New(memory), TTL: time.Hour, Lease: 15 * time.Second, Limit: 10_000}
+}
+
+// yielding returns work that ends after that long, with a result of about that size.
+func yielding(size int, after time.Duration) Work {
+	return func(ctx context.Context, _ *Runner) (_, _ mcpjson.Raw) {
+		select {
+		case <-time.After(after):
+		case <-ctx.Done():
+		}
+		result := bytes.Repeat([]byte{'x'}, size+2)
+		result[0], result[size+1] = '"', '"'
+		return result, nil
 	}
-	return l.Store.Load(ctx, kind, id)
 }
 
-func replica(shared *store.Memory) (*Manager, *link) {
-	l := &link{Store: shared}
-	return &Manager{Store: l, Hub: hub.New(shared), TTL: time.Hour, Lease: 15 * time.Second, Limit: 10}, l
+func startAs(t *testing.T, m *Manager, owner string, work Work) (id string) {
+	t.Helper()
+	record := &Record{Owner: owner, Tool: "job"}
+	if err := m.Start(t.Context(), record, work); err != nil {
+		t.Fatal(err)
+	}
+	return record.ID
 }
 
 // start starts a task that works for that long.
 func start(t *testing.T, m *Manager, work time.Duration) (id string, running *atomic.Bool) {
-	record, running := &Record{Owner: "ada"}, new(atomic.Bool)
+	running = new(atomic.Bool)
 	running.Store(true)
-	err := m.Start(t.Context(), record, func(ctx context.Context, _ *Runner) (_, _ mcpjson.Raw) {
+	return startAs(t, m, "ada", func(ctx context.Context, r *Runner) (_, _ mcpjson.Raw) {
 		defer running.Store(false)
-		select {
-		case <-time.After(work):
-		case <-ctx.Done():
-		}
-		return mcpjson.Raw("{}"), nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return record.ID, running
+		return yielding(0, work)(ctx, r)
+	}), running
 }
 
-func expect(t *testing.T, m *Manager, id string, after time.Duration, status string) {
+func expect(t *testing.T, m *Manager, id string, after time.Duration, status string) *Record {
 	t.Helper()
 	time.Sleep(after)
-	if r, err := m.Get(t.Context(), id, "ada"); err != nil || r.status != status {
-		t.Fatalf("got %+v, %v; want it %s", r, err, status)
+	synctest.Wait()
+	r, err := m.Get(t.Context(), id, "ada")
+	if err != nil {
+		t.Fatalf("got %v, want the task %s", err, status)
 	}
+	if r.status != status {
+		t.Fatalf("the task is %s (%s), want it %s", r.status, r.message, status)
+	}
+	return r
 }
 
 func TestLapsedLeaseFailsTheTaskAndStopsItsRunner(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		shared := new(store.Memory)
+		shared := new(storetest.Service)
 		runner, link := replica(shared)
 		other, _ := replica(shared)
 		id, running := start(t, runner, 10*time.Minute)
@@ -69,29 +84,56 @@ func TestLapsedLeaseFailsTheTaskAndStopsItsRunner(t *testing.T) {
 		if _, err := other.Get(t.Context(), id, "eve"); !errors.Is(err, ErrNotFound) {
 			t.Errorf("another caller got %v", err)
 		}
-		link.cut.Store(true)
-		expect(t, other, id, runner.Lease+time.Millisecond, failed)
-		link.cut.Store(false)
+		link.Down.Store(true)
+		expect(t, other, id, runner.Lease*2/3, working)
+		expect(t, other, id, runner.Lease/3, failed)
+		link.Down.Store(false)
 		if expect(t, other, id, 10*time.Second, failed); running.Load() {
 			t.Error("the work goes on")
 		}
 	})
 }
 
-func TestResultSurvivesAnOutage(t *testing.T) {
+func TestLateReaderFailsADeadReplicasTaskAtItsSecondLook(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m, link := replica(new(store.Memory))
-		id, _ := start(t, m, time.Second)
-		link.cut.Store(true)
-		time.Sleep(time.Minute)
-		link.cut.Store(false)
-		expect(t, m, id, time.Second, completed)
+		shared := new(storetest.Service)
+		runner, link := replica(shared)
+		other, _ := replica(shared)
+		id, _ := start(t, runner, time.Hour)
+		link.Down.Store(true)
+		expect(t, other, id, 10*time.Minute, working)
+		expect(t, other, id, 10*time.Minute, failed)
+		time.Sleep(time.Hour)
+	})
+}
+
+func TestWorkThatEndsItsGoroutineFails(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := alone()
+		expect(t, m, startAs(t, m, "ada", func(context.Context, *Runner) (_, _ mcpjson.Raw) { runtime.Goexit(); return nil, nil }), 0, failed)
+	})
+}
+
+func TestCancellationReachesARunnerAsSoonAsItListensAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		shared := new(storetest.Service)
+		runner, link := replica(shared)
+		other, _ := replica(shared)
+		id, running := start(t, runner, time.Hour)
+		link.Unsubscribe()
+		if err := other.Cancel(t.Context(), expect(t, other, id, 0, working)); err != nil {
+			t.Fatal(err)
+		}
+		link.Resubscribe()
+		if synctest.Wait(); running.Load() {
+			t.Error("the work goes on")
+		}
 	})
 }
 
 func TestDrainFailsWhatItCannotWaitFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m, _ := replica(new(store.Memory))
+		m, _ := replica(new(storetest.Service))
 		quick, _ := start(t, m, time.Second)
 		slow, _ := start(t, m, time.Minute)
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
@@ -109,10 +151,10 @@ func TestRecordsOfFormat1AreRead(t *testing.T) {
 		shown  = `"statusMessage":"m","createdAt":"2000-01-01T00:00:00.000Z","lastUpdatedAt":"2000-01-01T00:00:01.000Z","ttlMs":3600000,"pollIntervalMs":500,`
 	)
 	synctest.Test(t, func(t *testing.T) { // its clock starts in 2000
-		shared := new(store.Memory)
-		m, _ := replica(shared)
+		shared := new(storetest.Service)
+		m, link := replica(shared)
 		get := func(id, record string) (*Record, error) {
-			if _, err := shared.Create(t.Context(), "task", id, []byte(record), time.Hour, 10); err != nil {
+			if _, err := link.Create(t.Context(), "task", id, []byte(record), time.Hour, 10); err != nil {
 				t.Fatal(err)
 			}
 			return m.Get(t.Context(), id, "ada")

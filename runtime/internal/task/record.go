@@ -1,13 +1,9 @@
-// Package task runs tool calls in the background, for the tasks extension.
-//
-// A task's record is the one truth about it. The replica that runs the task
-// renews a lease in the record; whoever finds the lease lapsed marks the task
-// failed, and a runner that finds its record finished or gone stops. No task
-// is ever started again.
 package task
 
 import (
 	"maps"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -19,6 +15,8 @@ const (
 	// formatVersion is stored in every record. Later releases must read it.
 	formatVersion = 1
 	pollInterval  = 500 * time.Millisecond
+	// maxStatusBytes cuts a status message, which every renewal writes again.
+	maxStatusBytes = 16 << 10
 )
 
 // The statuses of a task.
@@ -36,11 +34,15 @@ type Record struct {
 	Owner  string
 	Tool   string
 	Scopes []string
+	// CallBytes is the size of the call that the work holds. It is not stored.
+	CallBytes int
 
 	version                          int64
 	runner                           string // the address to nudge
 	status, message                  string
 	created, updated, expires, lease time.Time
+	doubted                          time.Time // when a reader found the renewal overdue
+	dropped                          bool      // the outcome was given up to save memory
 	requests, responses              map[string]mcpjson.Raw
 	result, failure                  mcpjson.Raw
 }
@@ -48,7 +50,7 @@ type Record struct {
 func (r *Record) finished() bool { return r.status != working && r.status != inputRequired }
 
 func (r *Record) set(status, message string) {
-	if status != r.status || message != r.message {
+	if message = wire.Cut(message, maxStatusBytes); status != r.status || message != r.message {
 		r.status, r.message, r.updated = status, message, time.Now()
 	}
 	if r.finished() {
@@ -67,11 +69,42 @@ func (r *Record) await(requests map[string]mcpjson.Raw, message string) {
 	}
 }
 
-func (r *Record) fail(message string) {
+// An outcome is how a task ended.
+type outcome struct {
+	status, message string
+	result, failure mcpjson.Raw
+}
+
+// failure returns the outcome of a task that the server itself gives up.
+func failure(message string) *outcome {
 	var b wire.Builder
 	b.Error("", wire.CodeInternalError, message, nil)
-	r.failure = b.B
-	r.set(failed, message)
+	return &outcome{status: failed, message: message, failure: b.B}
+}
+
+func (o *outcome) size() int { return len(o.message) + len(o.result) + len(o.failure) }
+
+func (r *Record) end(o *outcome) {
+	r.result, r.failure = o.result, o.failure
+	r.set(o.status, o.message)
+}
+
+func (r *Record) outcome() *outcome { return &outcome{r.status, r.message, r.result, r.failure} }
+
+// newID returns a task's id: its runner's address and its expiry. Should the
+// backend lose the record, these say whom to ask for it, and until when.
+func newID(address string, expires time.Time) string {
+	return address + "." + strconv.FormatInt(expires.Unix(), 36)
+}
+
+// unexpired reports whether an id is that of a task which should still exist.
+func unexpired(id string) bool {
+	parts := strings.Split(id, ".")
+	if len(parts) != 3 {
+		return false
+	}
+	expires, err := strconv.ParseInt(parts[2], 36, 64)
+	return err == nil && time.Now().Unix() < expires
 }
 
 // Write writes the members of the task as a client sees it.
@@ -113,9 +146,16 @@ func (r *Record) encode() []byte {
 	b.Int("updated", r.updated.UnixMilli())
 	b.Int("expires", r.expires.UnixMilli())
 	b.Int("lease", r.lease.UnixMilli())
+	if !r.doubted.IsZero() {
+		b.Int("doubted", r.doubted.UnixMilli())
+	}
 	b.Map("requests", r.requests)
 	b.Map("responses", r.responses)
-	r.writeOutcome(&b)
+	if r.dropped {
+		b.Bool("dropped", true)
+	} else {
+		r.writeOutcome(&b)
+	}
 	b.End()
 	return b.B
 }
@@ -123,6 +163,9 @@ func (r *Record) encode() []byte {
 func decode(id string, data mcpjson.Raw) *Record {
 	f := maps.Collect(data.Members())
 	moment := func(key string) time.Time {
+		if f[key] == nil {
+			return time.Time{}
+		}
 		ms, _ := f[key].Int()
 		return time.UnixMilli(ms)
 	}
@@ -131,6 +174,7 @@ func decode(id string, data mcpjson.Raw) *Record {
 		ID: id, Owner: wire.Text(f["owner"]), Tool: wire.Text(f["tool"]), Scopes: wire.Texts(f["scopes"]),
 		version: version, runner: wire.Text(f["runner"]), status: wire.Text(f["status"]), message: wire.Text(f["message"]),
 		created: moment("created"), updated: moment("updated"), expires: moment("expires"), lease: moment("lease"),
+		doubted: moment("doubted"), dropped: f["dropped"] != nil,
 		requests: maps.Collect(f["requests"].Members()), responses: maps.Collect(f["responses"].Members()),
 		result: f["result"], failure: f["error"],
 	}

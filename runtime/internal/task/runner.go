@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -13,8 +12,6 @@ import (
 const (
 	// statusDelay merges a burst of status messages into one write.
 	statusDelay = 50 * time.Millisecond
-	// retryDelay spaces the attempts to write while the backend is down.
-	retryDelay = 250 * time.Millisecond
 	// stopGrace is how long a shutdown waits for a failure to be recorded, and
 	// for the cancelled work to return.
 	stopGrace = time.Second
@@ -22,124 +19,108 @@ const (
 
 // A Runner keeps a task's record in step with its work.
 type Runner struct {
-	manager   *Manager
-	id, owner string
-	nudged    chan struct{}
-	answered  chan map[string]mcpjson.Raw
-	done      chan struct{} // closed when the record needs no more care
-	returned  chan struct{} // closed when the work has returned
+	manager      *Manager
+	id, owner    string
+	nudged       chan struct{}
+	answered     chan map[string]mcpjson.Raw
+	done         chan struct{} // closed when the record is first seen finished, or has expired
+	returned     chan struct{} // closed when the work has returned
+	closeMailbox func()
 
-	mu      sync.Mutex
-	message string
-	dirty   bool
-	asking  map[string]mcpjson.Raw
-	outcome func(*Record)
+	// known is the unfinished record as last seen, from which a lost one is
+	// made again. Only the goroutine that supervises uses it.
+	known Record
+
+	mu         sync.Mutex
+	message    string
+	dirty      bool
+	asking     map[string]mcpjson.Raw
+	outcome    *outcome
+	inputBytes int         // taken from the manager's budget
+	recheck    *time.Timer // set while the runner only keeps a copy
 }
 
 func (m *Manager) launch(ctx context.Context, record *Record, work Work) {
 	r := &Runner{
-		manager: m, id: record.ID, owner: record.Owner,
+		manager: m, id: record.ID, owner: record.Owner, known: *record, inputBytes: record.CallBytes,
 		nudged: make(chan struct{}, 1), answered: make(chan map[string]mcpjson.Raw, 1),
 		done: make(chan struct{}), returned: make(chan struct{}),
 	}
 	ctx, cancel := context.WithDeadline(ctx, record.expires)
-	closeMailbox := m.Hub.Open(record.runner, func([]byte) bool { r.nudge(); return true })
+	r.closeMailbox = m.Hub.Open(record.runner, func([]byte) bool { r.nudge(); return true })
 	m.mu.Lock()
-	if m.runners == nil {
-		m.runners = map[*Runner]bool{}
-	}
 	m.runners[r] = true
 	m.mu.Unlock()
 
 	go func() {
-		defer close(r.returned)
-		result, failure := work(ctx, r)
-		r.finish(func(record *Record) {
-			if record.result, record.failure = result, failure; failure != nil {
-				record.set(failed, wire.Text(failure.Get("message")))
-			} else {
-				record.set(completed, "")
-			}
-		})
+		o := failure("the task's handler ended its goroutine without returning")
+		defer func() {
+			r.finish(o)
+			r.mu.Lock()
+			m.inputs.give(r.owner, r.inputBytes)
+			r.mu.Unlock()
+			close(r.returned)
+		}()
+		if result, failure := work(ctx, r); failure != nil {
+			o = &outcome{status: failed, message: wire.Text(failure.Get("message")), failure: failure}
+		} else {
+			o = &outcome{status: completed, result: result}
+		}
 	}()
 	go func() {
-		r.supervise(ctx)
+		defer close(r.done)
+		final := r.supervise(ctx, m.renewal())
+		r.finish(&outcome{status: cancelled}) // whatever the work still returns is not kept
 		cancel()
-		closeMailbox()
-		m.mu.Lock()
-		delete(m.runners, r)
-		m.mu.Unlock()
-		close(r.done)
+		r.retire(final)
 	}()
 }
 
+// close ends the runner's part in its task.
+func (r *Runner) close() {
+	r.closeMailbox()
+	r.manager.mu.Lock()
+	defer r.manager.mu.Unlock()
+	delete(r.manager.runners, r)
+}
+
+// nudge makes the runner compare its state with the record.
 func (r *Runner) nudge() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	select {
 	case r.nudged <- struct{}{}:
 	default:
 	}
+	if r.recheck != nil && r.recheck.Stop() {
+		r.recheck.Reset(0)
+	}
 }
 
 // finish sets the outcome, unless there is one.
-func (r *Runner) finish(outcome func(*Record)) {
+func (r *Runner) finish(o *outcome) { r.replace(nil, o) }
+
+// replace changes the outcome, if it is still the old one.
+func (r *Runner) replace(old, o *outcome) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.outcome == nil {
-		r.outcome = outcome
+	same := r.outcome == old
+	if same {
+		r.outcome = o
+	}
+	r.mu.Unlock()
+	if same {
 		r.nudge()
 	}
-}
-
-// supervise returns when the record is finished, gone or expired.
-func (r *Runner) supervise(ctx context.Context) {
-	renewal := r.manager.Lease / 3
-	for delay := renewal; ; {
-		select {
-		case <-time.After(delay):
-		case <-r.nudged:
-		case <-ctx.Done():
-			return
-		}
-		record, err := r.sync(ctx)
-		switch {
-		case errors.Is(err, ErrNotFound) || err == nil && record.finished():
-			return
-		case err != nil:
-			delay = min(renewal, retryDelay)
-		default:
-			delay = renewal
-		}
-	}
-}
-
-// sync writes the runner's state to the record. It can safely be repeated.
-func (r *Runner) sync(ctx context.Context) (*Record, error) {
-	r.mu.Lock()
-	message, asking, outcome := r.message, r.asking, r.outcome
-	r.dirty = false
-	r.mu.Unlock()
-
-	record, err := r.manager.change(ctx, r.id, r.owner, func(record *Record) bool {
-		record.lease = time.Now().Add(r.manager.Lease)
-		if record.await(asking, message); outcome != nil {
-			outcome(record)
-		}
-		return true
-	})
-	if err == nil && asking != nil && record.status == working {
-		r.mu.Lock()
-		r.asking = nil
-		r.mu.Unlock()
-		r.answered <- record.responses
-	}
-	return record, err
 }
 
 // SetStatus sets the message that clients see while the task runs.
 func (r *Runner) SetStatus(message string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.message = message; !r.dirty {
+	if r.outcome != nil {
+		return
+	}
+	if r.message = wire.Cut(message, maxStatusBytes); !r.dirty {
 		r.dirty = true
 		time.AfterFunc(statusDelay, r.nudge)
 	}
@@ -159,6 +140,21 @@ func (r *Runner) Ask(ctx context.Context, requests map[string]mcpjson.Raw) (map[
 	}
 }
 
+// holdAnswers counts more bytes of answers among the inputs of running tasks,
+// and fails the task if there is no room for them.
+func (r *Runner) holdAnswers(size int) bool {
+	r.mu.Lock()
+	fits := r.outcome == nil && r.manager.inputs.take(r.owner, size)
+	if fits {
+		r.inputBytes += size
+	}
+	r.mu.Unlock()
+	if !fits {
+		r.finish(failure("there is no room for the client's answer: " + FullError(r.manager.byteLimit()).Error()))
+	}
+	return fits
+}
+
 func (r *Runner) drain(ctx context.Context) {
 	r.mu.Lock()
 	asking := r.asking != nil
@@ -169,9 +165,7 @@ func (r *Runner) drain(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
-	r.finish(func(record *Record) {
-		record.fail("the server shut down before this task finished; the task may have done part of its work")
-	})
+	r.finish(failure("the server shut down before this task finished; the task may have done part of its work"))
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 	defer cancel()
 	for _, end := range []chan struct{}{r.done, r.returned} {
