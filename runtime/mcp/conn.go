@@ -5,6 +5,9 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/direct"
+	"github.com/mcpgen/mcpgen/runtime/internal/session"
+	"github.com/mcpgen/mcpgen/runtime/internal/wire"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // A Conn is one client's connection over a transport of your own, at the level
@@ -22,6 +25,10 @@ type Sender struct {
 	// Trusted waives scopes, as on standard input and output. Without it, a
 	// feature's scopes must all be the Caller's.
 	Trusted bool
+}
+
+func (s Sender) origin() core.Origin {
+	return core.Origin{Caller: (*core.Caller)(s.Caller), Header: s.Header, Remote: !s.Trusted}
 }
 
 // Connect opens a connection that lasts until ctx ends or it is closed.
@@ -43,7 +50,33 @@ func (e *Endpoint) Connect(ctx context.Context, send func(ctx context.Context, m
 // as the client's answer to an ask. So call it on a new goroutine for each message.
 // Requests beyond [Options].MaxCalls wait their turn.
 func (c *Conn) Handle(ctx context.Context, from Sender, message []byte) []byte {
-	return c.conn.Handle(ctx, core.Origin{Caller: (*core.Caller)(from.Caller), Header: from.Header, Remote: !from.Trusted}, message)
+	return c.conn.Handle(ctx, from.origin(), message)
+}
+
+// Resume takes the place of initialize and logging/setLevel, for a client before
+// revision 2026-07-28 that sent them elsewhere: to another process, or to the
+// server that this one is part of. Call it once, before [Conn.Handle]. No
+// middleware sees it. From then on send gets the changes that from may hear of.
+//
+// Only the client's Name, Version, Protocol and Capabilities are read. As in
+// initialize, an unknown Protocol means the newest that has a handshake. An empty
+// or unknown level means [LogInfo].
+func (c *Conn) Resume(from Sender, client Client, level LogLevel) {
+	state := session.State{Revision: handshakeRevision([]byte(client.Protocol))}
+	state.Capabilities, _ = mcpjson.AppendCompact(nil, client.Capabilities)
+	if state.Capabilities.Kind() != mcpjson.Object {
+		state.Capabilities = mcpjson.Raw("{}")
+	}
+	var info wire.Builder
+	info.Object("")
+	info.String("name", client.Name)
+	info.String("version", client.Version)
+	info.End()
+	state.ClientInfo = info.B
+	if level.rank() >= 0 {
+		state.LogLevel = string(level)
+	}
+	c.conn.Resume(from.origin(), state)
 }
 
 // Close cancels the requests in flight, and refuses later ones. It does not wait

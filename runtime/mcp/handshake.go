@@ -22,7 +22,7 @@ func (r *run) initialize(ctx context.Context, _ *Request) (Result, error) {
 	if requested == nil {
 		return nil, invalidParams(`initialize needs "protocolVersion", a string`)
 	}
-	rev := min(cmp.Or(wire.ParseRevision(requested), wire.LatestHandshake), wire.LatestHandshake)
+	rev := handshakeRevision(requested)
 
 	capabilities, _ := mcpjson.AppendCompact(nil, params.Get("capabilities")) // fails only when absent
 	if mcpjson.Raw(capabilities).Kind() != mcpjson.Object {
@@ -53,6 +53,11 @@ func (r *run) initialize(ctx context.Context, _ *Request) (Result, error) {
 // needsSession refuses what cannot work in a session that lasts one request.
 func needsSession(code int, what string) *Error {
 	return &Error{Code: code, Message: what + " needs a session or a client of revision " + wire.Rev20260728.String() + ", and " + core.Stateless}
+}
+
+// handshakeRevision returns the revision that a client gets which asks for one.
+func handshakeRevision(requested []byte) wire.Revision {
+	return min(cmp.Or(wire.ParseRevision(requested), wire.LatestHandshake), wire.LatestHandshake)
 }
 
 func (r *run) discover(context.Context, *Request) (Result, error) {

@@ -46,6 +46,18 @@ func New(ctx context.Context, server *core.Server, send Send) *Conn {
 // Close cancels the calls in flight, and ends the change notifications.
 func (c *Conn) Close() { c.close() }
 
+// Resume gives the session the state that a handshake elsewhere has settled.
+func (c *Conn) Resume(from core.Origin, state session.State) {
+	from.Session = c.session
+	_ = c.session.Update(c.open, func(s *session.State) error { // only a stored session can fail
+		*s = state
+		return nil
+	})
+	if c.send != nil {
+		c.watch.Do(func() { c.sendChanges(from) })
+	}
+}
+
 // An exchange is one message and its answer. It is its call's Peer.
 type exchange struct {
 	core.Call
