@@ -1,6 +1,8 @@
 package doctest
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -39,18 +41,56 @@ func sources(p page) map[string]string {
 	return files
 }
 
-// compile generates and vets the pages' code, all in one module, and returns
-// what is wrong.
-func compile(t *testing.T, pages map[string]page) string {
+var ownImport = regexp.MustCompile(`"github\.com/mcpgen/mcpgen/([^"]+)"`)
+
+// nestedModule returns the folder of a nested module that code imports, or "".
+func nestedModule(code string) string {
+	for _, m := range ownImport.FindAllStringSubmatch(code, -1) {
+		for dir := m[1]; dir != "."; dir = path.Dir(dir) {
+			if _, err := os.Stat(path.Join(root, dir, "go.mod")); err == nil {
+				return dir
+			}
+		}
+	}
+	return ""
+}
+
+// sourcesByModule sorts the pages' programs by the nested module that they need.
+func sourcesByModule(pages map[string]page) map[string]map[string]string {
+	modules := map[string]map[string]string{}
+	for _, p := range pages {
+		files, needs := sources(p), map[string]string{}
+		for name, code := range files {
+			needs[path.Dir(name)] = cmp.Or(needs[path.Dir(name)], nestedModule(code))
+		}
+		for name, code := range files {
+			// An embedded file may lie below its program's folder.
+			module := ""
+			for dir := path.Dir(name); dir != "." && module == ""; dir = path.Dir(dir) {
+				module = needs[dir]
+			}
+			if modules[module] == nil {
+				modules[module] = map[string]string{}
+			}
+			modules[module][name] = code
+		}
+	}
+	return modules
+}
+
+// compile generates and vets files, all in one module that may use a nested one,
+// and returns what is wrong.
+func compile(t *testing.T, nested string, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
-	if err := scratch.Module(dir, "example.com/manual"); err != nil {
-		t.Fatal(err)
+	var err error
+	if nested == "" {
+		err = scratch.Module(dir, "example.com/manual")
+	} else {
+		err = scratch.ModuleLike(nested, dir, "example.com/manual")
 	}
-	for _, p := range pages {
-		if err := scratch.WriteFiles(dir, sources(p)); err != nil {
-			t.Fatal(err)
-		}
+	if err := errors.Join(err, scratch.WriteFiles(dir, files)); err != nil {
+		t.Fatal(err)
 	}
 	env := append(os.Environ(), "GOWORK=off", "GOFLAGS=-buildvcs=false")
 	result, err := gen.Generate(t.Context(), gen.Config{Dir: dir, Env: env}, "./...")
@@ -73,14 +113,25 @@ func compile(t *testing.T, pages map[string]page) string {
 }
 
 func TestGoBlocksCompile(t *testing.T) {
-	if faults := compile(t, readPages(t)); faults != "" {
-		t.Error(faults)
+	for nested, files := range sourcesByModule(readPages(t)) {
+		t.Run(cmp.Or(nested, "root"), func(t *testing.T) {
+			if nested != "" {
+				download := exec.CommandContext(t.Context(), "go", "list", "-deps", "./...")
+				download.Dir = path.Join(root, nested)
+				if out, err := download.CombinedOutput(); err != nil && os.Getenv("CI") != "true" {
+					t.Skipf("the dependencies of %s cannot be had: %s", nested, out)
+				}
+			}
+			if faults := compile(t, nested, files); faults != "" {
+				t.Error(faults)
+			}
+		})
 	}
 }
 
 func TestABrokenBlockIsFoundAtItsLine(t *testing.T) {
 	text := "```go\npackage a\n```\n```text\nnot Go\n```\n```go continued\npackage a\n\nvar _ = missing\n```\n"
-	if faults := compile(t, map[string]page{"": parsePage("a.md", text)}); !strings.Contains(faults, "line7.go:10:9: undefined: missing") {
+	if faults := compile(t, "", sources(parsePage("a.md", text))); !strings.Contains(faults, "line7.go:10:9: undefined: missing") {
 		t.Errorf("got %q", faults)
 	}
 }

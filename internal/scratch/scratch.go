@@ -3,6 +3,7 @@
 package scratch
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -54,6 +55,39 @@ func Module(dir, path string) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, "go.sum"), sum, 0o666)
+}
+
+// ModuleLike is [Module] for code that imports the nested module in a folder of
+// the checkout, such as "adapters/gosdk". It requires all that module does.
+func ModuleLike(nested, dir, path string) error {
+	root, err := Checkout()
+	if err != nil {
+		return err
+	}
+	nested = filepath.Join(root, filepath.FromSlash(nested))
+	data, err := os.ReadFile(filepath.Join(nested, "go.mod"))
+	if err != nil {
+		return err
+	}
+	sum, err := os.ReadFile(filepath.Join(nested, "go.sum"))
+	if err != nil {
+		return err
+	}
+	file, err := modfile.Parse("go.mod", data, nil)
+	if err != nil {
+		return err
+	}
+	for _, r := range file.Replace {
+		if modfile.IsDirectoryPath(r.New.Path) {
+			err = errors.Join(err, file.AddReplace(r.Old.Path, r.Old.Version, filepath.Join(nested, r.New.Path), ""))
+		}
+	}
+	own := file.Module.Mod.Path
+	err = errors.Join(err, file.AddRequire(own, "v0.0.0"), file.AddReplace(own, "", nested, ""), file.AddModuleStmt(path))
+	if err != nil {
+		return err
+	}
+	return WriteFiles(dir, map[string]string{"go.mod": string(modfile.Format(file.Syntax)), "go.sum": string(sum)})
 }
 
 // WriteFiles writes files, keyed by slash-separated paths, under dir.
