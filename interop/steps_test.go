@@ -56,18 +56,24 @@ func drive(t *testing.T, example string, transports []string, steps ...step) {
 				case "sse":
 					target = judge.Serve(t, binary).SSEURL
 				}
-				outcomes := decode[[]any](t, p.run(t, transport, target, steps))
-				if len(outcomes) != len(steps) {
-					t.Fatalf("%d outcomes of %d steps", len(outcomes), len(steps))
-				}
-				for i, s := range steps {
-					if !contains(outcomes[i], decode[any](t, []byte(s.want))) {
-						t.Errorf("%s %s\n got %s\nwant %s", s.Method, s.Params, encode(t, outcomes[i]), s.want)
-					}
-				}
+				p.check(t, transport, target, steps)
 			})
 		}
 	}
+}
+
+// check takes the steps, compares their outcomes, and returns them.
+func (p peer) check(t *testing.T, transport, target string, steps []step) []any {
+	outcomes := decode[[]any](t, p.run(t, transport, target, steps))
+	if len(outcomes) != len(steps) {
+		t.Fatalf("%d outcomes of %d steps", len(outcomes), len(steps))
+	}
+	for i, s := range steps {
+		if !contains(outcomes[i], decode[any](t, []byte(s.want))) {
+			t.Errorf("%s %s\n got %s\nwant %s", s.Method, s.Params, encode(t, outcomes[i]), s.want)
+		}
+	}
+	return outcomes
 }
 
 // contains reports whether got equals want, but for members that want leaves
