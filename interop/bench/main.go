@@ -29,6 +29,7 @@ var (
 	rowsFlag    = flag.String("rows", "", "measure only the rows whose key matches this `regexp` (see -list)")
 	listFlag    = flag.Bool("list", false, "print the rows' keys and exit")
 	serversFlag = flag.String("servers", "mcpgen,go-sdk,mcp-go,floor", "the servers to measure")
+	againstFlag = flag.String("against", "", "also measure the mcpgen of the checkout in this `folder`, such as the commit before a change")
 	roundsFlag  = flag.Int("rounds", 5, "samples for each figure")
 	timeFlag    = flag.Duration("time", 500*time.Millisecond, "length of a sample, after its warm-up")
 	eraFlag     = flag.String("revision", drive.Modern, "protocol revision of the rows that are not run in both: "+drive.Modern+" or "+drive.Handshake)
@@ -82,6 +83,9 @@ func run() error {
 	l := &lab{dir: dir, rounds: *roundsFlag, sample: *timeFlag, profiles: *profileFlag}
 	if err := l.choose(strings.Split(*serversFlag, ",")); err != nil {
 		return err
+	}
+	if *againstFlag != "" {
+		l.servers = append(l.servers, &server{name: "other", stdio: ours.stdio, http: ours.http, checkout: *againstFlag})
 	}
 	r, err := l.measure(rows, checks)
 	if err != nil {

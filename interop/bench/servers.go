@@ -23,6 +23,7 @@ type server struct {
 	stdio, http string
 	peer        bool
 	modernFlags []string // that it needs to serve 2026-07-28 over HTTP
+	checkout    string   // that it is built in, if not this one
 }
 
 var (
@@ -51,12 +52,22 @@ func (l *lab) choose(names []string) error {
 
 // build compiles a folder of the checkout once, stripped as for a release.
 func (l *lab) build(folder string, flags ...string) (string, error) {
-	binary := filepath.Join(l.dir, strings.ReplaceAll(folder, "/", "-"))
+	return l.buildIn("", folder, flags...)
+}
+
+// buildIn is build for any checkout. The empty name is this one.
+func (l *lab) buildIn(checkout, folder string, flags ...string) (string, error) {
+	binary, dir := filepath.Join(l.dir, strings.ReplaceAll(folder, "/", "-")), ""
+	if checkout != "" {
+		binary, dir = binary+"-other", filepath.Join(checkout, "interop")
+	}
 	if _, err := os.Stat(binary); err == nil {
 		return binary, nil
 	}
 	args := slices.Concat([]string{"build", "-ldflags=-s -w", "-o", binary}, flags, []string{module + "/" + folder})
-	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+	cmd := exec.Command("go", args...)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", folder, err, out)
 	}
 	return binary, nil
@@ -65,7 +76,7 @@ func (l *lab) build(folder string, flags ...string) (string, error) {
 // command returns the command that runs one of a server's programs.
 func (l *lab) command(s *server, program string, args ...string) (*exec.Cmd, error) {
 	if s != ours || l.profiles == "" {
-		binary, err := l.build(serversDir + program)
+		binary, err := l.buildIn(s.checkout, serversDir+program)
 		return exec.Command(binary, args...), err
 	}
 	if err := os.MkdirAll(l.profiles, 0o777); err != nil {
