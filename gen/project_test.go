@@ -64,7 +64,7 @@ func F(v data.Value) data.Value { return v }
 		"data/data.go": "package data\n\ntype Value struct {\n\tList []int8 `json:\",omitempty\"`\n\tText *string\n}\n",
 		"fine/f.go":    "package f" + tool + "\ntype any = interface{}\n\nvar min, int16 int\n\n// It is a tool.\n//\n//mcp:tool\nfunc delete() {}\n",
 	}
-	names := []string{"len", "new", "append", "nil", "true", "error", "string", "int8"}
+	names := []string{"len", "new", "nil", "true", "error", "string", "int8"}
 	for _, name := range names {
 		files["bad/"+name+"/f.go"] = "package f" + tool
 		files["bad/"+name+"/own_test.go"] = "package f\n\nvar " + name + " int\n"

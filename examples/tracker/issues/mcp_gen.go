@@ -464,7 +464,7 @@ func registerUpdateIssue(s *mcp.Server, store *Store) {
 			case "changes":
 				args.changes = []Change{}
 				for items := d.Array(); items.Next(); {
-					decodeChange(d, mcpjson.Append(&args.changes))
+					decodeChange(d, mcpjson.Add(d, &args.changes))
 				}
 				d.MinItems(1)
 			}
@@ -584,11 +584,11 @@ func decodeDraft(d *mcpjson.Decoder, v *Draft) {
 		case "priority":
 			v.Priority = priorityNamed(d.Enum(priorityValues...))
 		case "labels":
+			d.LimitItems(20)
 			v.Labels = []string{}
 			for items := d.Array(); items.Next(); {
-				v.Labels = append(v.Labels, d.String())
+				*mcpjson.Add(d, &v.Labels) = d.String()
 			}
-			d.MaxItems(20)
 			mcpjson.Unique(d, v.Labels)
 		case "due":
 			v.Due = d.Date()
@@ -692,10 +692,10 @@ func decodeFilter(d *mcpjson.Decoder, v *Filter) {
 		case "any_of":
 			v.AnyOf = []Filter{}
 			for items := d.Array(); items.Next(); {
-				decodeFilter(d, mcpjson.Append(&v.AnyOf))
+				decodeFilter(d, mcpjson.Add(d, &v.AnyOf))
 			}
 		case "not":
-			v.Not = new(Filter)
+			v.Not = mcpjson.Charge(d, new(Filter))
 			decodeFilter(d, v.Not)
 		}
 	}
@@ -705,23 +705,23 @@ func decodeChange(d *mcpjson.Decoder, v *Change) {
 	switch d.Variant("type", "rename", "move", "prioritize", "assign", "relabel") {
 	case "rename":
 		var variant Rename
-		decodeRename(d, &variant)
+		decodeRename(d, mcpjson.Charge(d, &variant))
 		*v = variant
 	case "move":
 		var variant Move
-		decodeMove(d, &variant)
+		decodeMove(d, mcpjson.Charge(d, &variant))
 		*v = variant
 	case "prioritize":
 		var variant Prioritize
-		decodePrioritize(d, &variant)
+		decodePrioritize(d, mcpjson.Charge(d, &variant))
 		*v = variant
 	case "assign":
 		var variant Assign
-		decodeAssign(d, &variant)
+		decodeAssign(d, mcpjson.Charge(d, &variant))
 		*v = variant
 	case "relabel":
 		var variant Relabel
-		decodeRelabel(d, &variant)
+		decodeRelabel(d, mcpjson.Charge(d, &variant))
 		*v = variant
 	}
 }
@@ -823,12 +823,12 @@ func decodeRelabel(d *mcpjson.Decoder, v *Relabel) {
 		case "add":
 			v.Add = []string{}
 			for items := d.Array(); items.Next(); {
-				v.Add = append(v.Add, d.String())
+				*mcpjson.Add(d, &v.Add) = d.String()
 			}
 		case "remove":
 			v.Remove = []string{}
 			for items := d.Array(); items.Next(); {
-				v.Remove = append(v.Remove, d.String())
+				*mcpjson.Add(d, &v.Remove) = d.String()
 			}
 		}
 	}

@@ -1978,8 +1978,8 @@ func registerList(s *mcp.Server, relay *Relay) {
 			case "v":
 				args.v = []*Point{}
 				for items := d.Array(); items.Next(); {
-					item := mcpjson.Append(&args.v)
-					*item = new(Point)
+					item := mcpjson.Add(d, &args.v)
+					*item = mcpjson.Charge(d, new(Point))
 					decodePoint(d, *item)
 				}
 			}
@@ -2338,76 +2338,73 @@ func decodeContainers(d *mcpjson.Decoder, v *Containers) {
 		case "Strings":
 			v.Strings = []string{}
 			for items := d.Array(); items.Next(); {
-				v.Strings = append(v.Strings, d.String())
+				*mcpjson.Add(d, &v.Strings) = d.String()
 			}
 		case "Grid":
 			v.Grid = [][]float64{}
 			for items := d.Array(); items.Next(); {
-				item := mcpjson.Append(&v.Grid)
+				item := mcpjson.Add(d, &v.Grid)
 				*item = []float64{}
 				for items2 := d.Array(); items2.Next(); {
-					*item = append(*item, mcpjson.Float[float64](d))
+					*mcpjson.Add(d, item) = mcpjson.Float[float64](d)
 				}
 			}
 		case "Points":
 			v.Points = []Point{}
 			for items := d.Array(); items.Next(); {
-				decodePoint(d, mcpjson.Append(&v.Points))
+				decodePoint(d, mcpjson.Add(d, &v.Points))
 			}
 		case "Pointers":
 			v.Pointers = []*Point{}
 			for items := d.Array(); items.Next(); {
-				item := mcpjson.Append(&v.Pointers)
-				*item = new(Point)
+				item := mcpjson.Add(d, &v.Pointers)
+				*item = mcpjson.Charge(d, new(Point))
 				decodePoint(d, *item)
 			}
 		case "Pair":
+			d.LimitItems(2)
 			for items := d.Array(); items.Next(); {
-				if i := items.Index(); i < 2 {
-					v.Pair[i] = mcpjson.Int[int8](d)
-				}
+				i := items.Index()
+				v.Pair[i] = mcpjson.Int[int8](d)
 			}
 			d.MinItems(2)
-			d.MaxItems(2)
 		case "Corners":
-			v.Corners = new([2]Point)
+			v.Corners = mcpjson.Charge(d, new([2]Point))
+			d.LimitItems(2)
 			for items := d.Array(); items.Next(); {
-				if i := items.Index(); i < 2 {
-					decodePoint(d, &(*v.Corners)[i])
-				}
+				i := items.Index()
+				decodePoint(d, &(*v.Corners)[i])
 			}
 			d.MinItems(2)
-			d.MaxItems(2)
 		case "None":
+			d.LimitItems(0)
 			for items := d.Array(); items.Next(); {
 			}
 			d.MinItems(0)
-			d.MaxItems(0)
 		case "Digest":
+			d.LimitItems(3)
 			for items := d.Array(); items.Next(); {
-				if i := items.Index(); i < 3 {
-					v.Digest[i] = mcpjson.Int[byte](d)
-				}
+				i := items.Index()
+				v.Digest[i] = mcpjson.Int[byte](d)
 			}
 			d.MinItems(3)
-			d.MaxItems(3)
 		case "Bytes":
 			v.Bytes = d.Base64()
 		case "Blob":
 			v.Blob = new(blob(d.Base64()))
 		case "Twice":
-			v.Twice = new(new(d.String()))
+			v.Twice = new(mcpjson.Charge(d, new(d.String())))
 		case "ToSlice":
-			v.ToSlice = new([]label)
+			v.ToSlice = mcpjson.Charge(d, new([]label))
 			*v.ToSlice = []label{}
 			for items := d.Array(); items.Next(); {
-				*v.ToSlice = append(*v.ToSlice, label(d.String()))
+				*mcpjson.Add(d, v.ToSlice) = label(d.String())
 			}
 		case "Alias":
-			v.Alias = new(Point)
+			v.Alias = mcpjson.Charge(d, new(Point))
 			decodePoint(d, v.Alias)
 		case "Foreign":
-			v.Foreign = new(image.Rectangle)
+			v.Foreign = mcpjson.Charge(d, new(image.Rectangle))
 			decodeImageRectangle(d, v.Foreign)
 		case "Inline":
 			decodeContainersInline(d, &v.Inline)
@@ -2422,7 +2419,7 @@ func decodeContainers(d *mcpjson.Decoder, v *Containers) {
 				mcpjson.EndKey(d, v.ByName, key)
 				item := []int{}
 				for items2 := d.Array(); items2.Next(); {
-					item = append(item, mcpjson.Int[int](d))
+					*mcpjson.Add(d, &item) = mcpjson.Int[int](d)
 				}
 				v.ByName[key] = item
 			}
@@ -2431,7 +2428,7 @@ func decodeContainers(d *mcpjson.Decoder, v *Containers) {
 			for entries := d.Map(); entries.Next(); {
 				key := mcpjson.Int[int64](d.Quoted())
 				mcpjson.EndKey(d, v.ByInt, key)
-				item := new(Point)
+				item := mcpjson.Charge(d, new(Point))
 				decodePoint(d, item)
 				v.ByInt[key] = item
 			}
@@ -2461,19 +2458,18 @@ func decodeContainers(d *mcpjson.Decoder, v *Containers) {
 		case "Maps":
 			v.Maps = []map[string][1]string{}
 			for items := d.Array(); items.Next(); {
-				item := mcpjson.Append(&v.Maps)
+				item := mcpjson.Add(d, &v.Maps)
 				*item = map[string][1]string{}
 				for entries2 := d.Map(); entries2.Next(); {
 					key2 := d.String()
 					mcpjson.EndKey(d, *item, key2)
 					var item2 [1]string
+					d.LimitItems(1)
 					for items3 := d.Array(); items3.Next(); {
-						if i3 := items3.Index(); i3 < 1 {
-							item2[i3] = d.String()
-						}
+						i3 := items3.Index()
+						item2[i3] = d.String()
 					}
 					d.MinItems(1)
-					d.MaxItems(1)
 					(*item)[key2] = item2
 				}
 			}
@@ -2634,7 +2630,7 @@ func decodeEmbedding(d *mcpjson.Decoder, v *Embedding) {
 			v.Base.ID = mcpjson.Int[int](d)
 		case "Note":
 			if v.Extra == nil {
-				v.Extra = new(Extra)
+				v.Extra = mcpjson.Charge(d, new(Extra))
 			}
 			v.Extra.Note = d.String()
 		case "Shown":
@@ -2707,7 +2703,7 @@ func decodeOmitting(d *mcpjson.Decoder, v *Omitting) {
 		case "Slice":
 			v.Slice = []int{}
 			for items := d.Array(); items.Next(); {
-				v.Slice = append(v.Slice, mcpjson.Int[int](d))
+				*mcpjson.Add(d, &v.Slice) = mcpjson.Int[int](d)
 			}
 		case "Map":
 			v.Map = map[string]int{}
@@ -2723,18 +2719,17 @@ func decodeOmitting(d *mcpjson.Decoder, v *Omitting) {
 		case "Struct":
 			decodePoint(d, &v.Struct)
 		case "Array":
+			d.LimitItems(1)
 			for items := d.Array(); items.Next(); {
-				if i := items.Index(); i < 1 {
-					v.Array[i] = mcpjson.Int[int](d)
-				}
+				i := items.Index()
+				v.Array[i] = mcpjson.Int[int](d)
 			}
 			d.MinItems(1)
-			d.MaxItems(1)
 		case "NoArray":
+			d.LimitItems(0)
 			for items := d.Array(); items.Next(); {
 			}
 			d.MinItems(0)
-			d.MaxItems(0)
 		case "Text":
 			d.Text(&v.Text)
 		case "ZeroBool":
@@ -2744,31 +2739,30 @@ func decodeOmitting(d *mcpjson.Decoder, v *Omitting) {
 		case "ZeroSlice":
 			v.ZeroSlice = []int{}
 			for items := d.Array(); items.Next(); {
-				v.ZeroSlice = append(v.ZeroSlice, mcpjson.Int[int](d))
+				*mcpjson.Add(d, &v.ZeroSlice) = mcpjson.Int[int](d)
 			}
 		case "ZeroPoint":
 			decodePoint(d, &v.ZeroPoint)
 		case "ZeroArray":
+			d.LimitItems(1)
 			for items := d.Array(); items.Next(); {
-				if i := items.Index(); i < 1 {
-					v.ZeroArray[i] = d.Bool()
-				}
+				i := items.Index()
+				v.ZeroArray[i] = d.Bool()
 			}
 			d.MinItems(1)
-			d.MaxItems(1)
 		case "ZeroTime":
 			v.ZeroTime = d.Time()
 		case "ZeroSpan":
 			decodeSpan(d, &v.ZeroSpan)
 		case "ZeroRef":
-			v.ZeroRef = new(span)
+			v.ZeroRef = mcpjson.Charge(d, new(span))
 			decodeSpan(d, v.ZeroRef)
 		case "ZeroPage":
 			decodePageInt(d, &v.ZeroPage)
 		case "Either":
 			v.Either = []bool{}
 			for items := d.Array(); items.Next(); {
-				v.Either = append(v.Either, d.Bool())
+				*mcpjson.Add(d, &v.Either) = d.Bool()
 			}
 		}
 	}
@@ -2954,7 +2948,7 @@ func decodeGenerics(d *mcpjson.Decoder, v *Generics) {
 		case "Images":
 			decodePageImagePoint(d, &v.Images)
 		case "Nested":
-			v.Nested = new(Page[Page[map[string]bool]])
+			v.Nested = mcpjson.Charge(d, new(Page[Page[map[string]bool]]))
 			decodePagePageMapStringBool(d, v.Nested)
 		}
 	}
@@ -2991,13 +2985,13 @@ func decodeTree(d *mcpjson.Decoder, v *Tree) {
 		case "Kids":
 			v.Kids = []Tree{}
 			for items := d.Array(); items.Next(); {
-				decodeTree(d, mcpjson.Append(&v.Kids))
+				decodeTree(d, mcpjson.Add(d, &v.Kids))
 			}
 		case "Next":
-			v.Next = new(Tree)
+			v.Next = mcpjson.Charge(d, new(Tree))
 			decodeTree(d, v.Next)
 		case "Forest":
-			v.Forest = new(Forest)
+			v.Forest = mcpjson.Charge(d, new(Forest))
 			decodeForest(d, v.Forest)
 		case "Index":
 			v.Index = map[string]Tree{}
@@ -3074,8 +3068,8 @@ func decodeMethods(d *mcpjson.Decoder, v *Methods) {
 		case "Shouts":
 			v.Shouts = []*Shout{}
 			for items := d.Array(); items.Next(); {
-				item := mcpjson.Append(&v.Shouts)
-				*item = new(Shout)
+				item := mcpjson.Add(d, &v.Shouts)
+				*item = mcpjson.Charge(d, new(Shout))
 				d.Text(*item)
 			}
 		case "Boxed":
@@ -3083,7 +3077,7 @@ func decodeMethods(d *mcpjson.Decoder, v *Methods) {
 		case "Boxes":
 			v.Boxes = []Boxed{}
 			for items := d.Array(); items.Next(); {
-				d.JSON(mcpjson.Append(&v.Boxes), "")
+				d.JSON(mcpjson.Add(d, &v.Boxes), "")
 			}
 		case "Time":
 			v.Time = d.Time()
@@ -3092,7 +3086,7 @@ func decodeMethods(d *mcpjson.Decoder, v *Methods) {
 			for entries := d.Map(); entries.Next(); {
 				key := d.String()
 				mcpjson.EndKey(d, v.Times, key)
-				v.Times[key] = new(d.Time())
+				v.Times[key] = mcpjson.Charge(d, new(d.Time()))
 			}
 		}
 	}
@@ -3150,7 +3144,7 @@ func decodeLoose(d *mcpjson.Decoder, v *Loose) {
 		case "List":
 			v.List = []any{}
 			for items := d.Array(); items.Next(); {
-				v.List = append(v.List, d.Any(""))
+				*mcpjson.Add(d, &v.List) = d.Any("")
 			}
 		case "Object":
 			v.Object = map[string]any{}
@@ -3166,7 +3160,7 @@ func decodeLoose(d *mcpjson.Decoder, v *Loose) {
 		case "Numbers":
 			v.Numbers = []json.Number{}
 			for items := d.Array(); items.Next(); {
-				v.Numbers = append(v.Numbers, json.Number(d.Number()))
+				*mcpjson.Add(d, &v.Numbers) = json.Number(d.Number())
 			}
 		}
 	}
@@ -3260,31 +3254,31 @@ func decodeTagged(d *mcpjson.Decoder, v *Tagged) {
 			v.Email = d.String()
 			d.Format("email")
 		case "tags":
+			d.LimitItems(2)
 			v.Tags = []string{}
 			for items := d.Array(); items.Next(); {
-				v.Tags = append(v.Tags, d.String())
+				*mcpjson.Add(d, &v.Tags) = d.String()
 				d.MinLength(1)
 			}
 			d.MinItems(1)
-			d.MaxItems(2)
 			mcpjson.Unique(d, v.Tags)
 		case "levels":
 			v.Levels = []int{}
 			for items := d.Array(); items.Next(); {
-				v.Levels = append(v.Levels, mcpjson.Int[int](d))
+				*mcpjson.Add(d, &v.Levels) = mcpjson.Int[int](d)
 				d.OneOf("1", "2")
 			}
 		case "scores":
 			v.Scores = []float64{}
 			for items := d.Array(); items.Next(); {
-				v.Scores = append(v.Scores, mcpjson.Float[float64](d))
+				*mcpjson.Add(d, &v.Scores) = mcpjson.Float[float64](d)
 				d.Minimum("0")
 				d.Maximum("1")
 			}
 		case "sorts":
 			v.Sorts = []string{}
 			for items := d.Array(); items.Next(); {
-				v.Sorts = append(v.Sorts, d.String())
+				*mcpjson.Add(d, &v.Sorts) = d.String()
 			}
 		case "comment":
 			if !d.Null() {
@@ -3410,22 +3404,22 @@ func decodeBounded(d *mcpjson.Decoder, v *Bounded) {
 			v.Number = new(json.Number(d.Number()))
 			d.Maximum("100")
 		case "Big":
-			v.Big = new(big.Int)
+			v.Big = mcpjson.Charge(d, new(big.Int))
 			d.JSON(v.Big, "integer")
 			d.Minimum("0")
 		case "Shout":
-			v.Shout = new(Shout)
+			v.Shout = mcpjson.Charge(d, new(Shout))
 			d.Text(v.Shout)
 			d.MaxLength(3)
 		case "Boxed":
-			v.Boxed = new(Boxed)
+			v.Boxed = mcpjson.Charge(d, new(Boxed))
 			d.JSON(v.Boxed, "string")
 			d.MinLength(2)
 		case "Object":
 			v.Object = json.RawMessage(d.Raw("object"))
 		case "List":
+			d.LimitItems(2)
 			v.List = d.Any("array")
-			d.MaxItems(2)
 			d.UniqueItems()
 		case "Whole":
 			v.Whole = d.Any("integer")
@@ -3433,34 +3427,33 @@ func decodeBounded(d *mcpjson.Decoder, v *Bounded) {
 		case "Points":
 			v.Points = []Point{}
 			for items := d.Array(); items.Next(); {
-				decodePoint(d, mcpjson.Append(&v.Points))
+				decodePoint(d, mcpjson.Add(d, &v.Points))
 			}
 			d.UniqueItems()
 		case "Pair":
-			v.Pair = new([2]bool)
+			v.Pair = mcpjson.Charge(d, new([2]bool))
+			d.LimitItems(2)
 			for items := d.Array(); items.Next(); {
-				if i := items.Index(); i < 2 {
-					(*v.Pair)[i] = d.Bool()
-				}
+				i := items.Index()
+				(*v.Pair)[i] = d.Bool()
 			}
 			d.MinItems(2)
-			d.MaxItems(2)
 			mcpjson.Unique(d, (*v.Pair)[:])
 		case "Refs":
-			v.Refs = new([]*int)
+			v.Refs = mcpjson.Charge(d, new([]*int))
 			*v.Refs = []*int{}
 			for items := d.Array(); items.Next(); {
-				*v.Refs = append(*v.Refs, new(mcpjson.Int[int](d)))
+				*mcpjson.Add(d, v.Refs) = mcpjson.Charge(d, new(mcpjson.Int[int](d)))
 				d.Maximum("100")
 			}
 			d.MinItems(1)
 		case "Nest":
+			d.LimitItems(2)
 			decodeNest(d, &v.Nest)
-			d.MaxItems(2)
 			d.UniqueItems()
 		case "Null":
 			if !d.Null() {
-				v.Null = new(Point)
+				v.Null = mcpjson.Charge(d, new(Point))
 				decodePoint(d, v.Null)
 			}
 		case "Date":
@@ -3660,7 +3653,7 @@ func decodeDefaults(d *mcpjson.Decoder, v *Defaults) {
 		case "states":
 			v.States = []State{}
 			for items := d.Array(); items.Next(); {
-				v.States = append(v.States, State(d.Enum(stateValues...)))
+				*mcpjson.Add(d, &v.States) = State(d.Enum(stateValues...))
 			}
 		case "limit":
 			v.Limit = nil
@@ -3735,7 +3728,7 @@ func decodeEnums(d *mcpjson.Decoder, v *Enums) {
 		case "set":
 			v.Set = []Priority{}
 			for items := d.Array(); items.Next(); {
-				v.Set = append(v.Set, priorityNamed(d.Enum(priorityValues...)))
+				*mcpjson.Add(d, &v.Set) = priorityNamed(d.Enum(priorityValues...))
 			}
 			mcpjson.Unique(d, v.Set)
 		case "byState":
@@ -3807,7 +3800,7 @@ func decodeDrawing(d *mcpjson.Decoder, v *Drawing) {
 				decodeShape(d, &v.Spare)
 			}
 		case "circle":
-			v.Circle = new(Circle)
+			v.Circle = mcpjson.Charge(d, new(Circle))
 			decodeCircle(d, v.Circle)
 		}
 	}
@@ -3844,7 +3837,7 @@ func decodeTimes(d *mcpjson.Decoder, v *Times) {
 		case "Waits":
 			v.Waits = []*time.Duration{}
 			for items := d.Array(); items.Next(); {
-				v.Waits = append(v.Waits, new(d.Duration()))
+				*mcpjson.Add(d, &v.Waits) = mcpjson.Charge(d, new(d.Duration()))
 			}
 		case "Day":
 			v.Day = d.Date()
@@ -3922,15 +3915,15 @@ func decodeShape(d *mcpjson.Decoder, v *Shape) {
 	switch d.Variant("kind", "circle", "group", "blank") {
 	case "circle":
 		var variant Circle
-		decodeCircle(d, &variant)
+		decodeCircle(d, mcpjson.Charge(d, &variant))
 		*v = variant
 	case "group":
 		var variant Group
-		decodeGroup(d, &variant)
+		decodeGroup(d, mcpjson.Charge(d, &variant))
 		*v = &variant
 	case "blank":
 		var variant Blank
-		decodeBlank(d, &variant)
+		decodeBlank(d, mcpjson.Charge(d, &variant))
 		*v = variant
 	}
 }
@@ -4101,7 +4094,7 @@ func decodePageInt(d *mcpjson.Decoder, v *Page[int]) {
 		case "Items":
 			v.Items = []int{}
 			for items := d.Array(); items.Next(); {
-				v.Items = append(v.Items, mcpjson.Int[int](d))
+				*mcpjson.Add(d, &v.Items) = mcpjson.Int[int](d)
 			}
 		case "Next":
 			v.Next = new(d.String())
@@ -4144,7 +4137,7 @@ func decodePagePoint(d *mcpjson.Decoder, v *Page[Point]) {
 		case "Items":
 			v.Items = []Point{}
 			for items := d.Array(); items.Next(); {
-				decodePoint(d, mcpjson.Append(&v.Items))
+				decodePoint(d, mcpjson.Add(d, &v.Items))
 			}
 		case "Next":
 			v.Next = new(d.String())
@@ -4163,7 +4156,7 @@ func decodePageImagePoint(d *mcpjson.Decoder, v *Page[image.Point]) {
 		case "Items":
 			v.Items = []image.Point{}
 			for items := d.Array(); items.Next(); {
-				decodeImagePoint(d, mcpjson.Append(&v.Items))
+				decodeImagePoint(d, mcpjson.Add(d, &v.Items))
 			}
 		case "Next":
 			v.Next = new(d.String())
@@ -4182,7 +4175,7 @@ func decodePagePageMapStringBool(d *mcpjson.Decoder, v *Page[Page[map[string]boo
 		case "Items":
 			v.Items = []Page[map[string]bool]{}
 			for items := d.Array(); items.Next(); {
-				decodePageMapStringBool(d, mcpjson.Append(&v.Items))
+				decodePageMapStringBool(d, mcpjson.Add(d, &v.Items))
 			}
 		case "Next":
 			v.Next = new(d.String())
@@ -4245,8 +4238,8 @@ func decodeForest(d *mcpjson.Decoder, v *Forest) {
 		case "Trees":
 			v.Trees = []*Tree{}
 			for items := d.Array(); items.Next(); {
-				item := mcpjson.Append(&v.Trees)
-				*item = new(Tree)
+				item := mcpjson.Add(d, &v.Trees)
+				*item = mcpjson.Charge(d, new(Tree))
 				decodeTree(d, *item)
 			}
 		}
@@ -4256,7 +4249,7 @@ func decodeForest(d *mcpjson.Decoder, v *Forest) {
 func decodeNest(d *mcpjson.Decoder, v *nest) {
 	*v = nest{}
 	for items := d.Array(); items.Next(); {
-		item := mcpjson.Append(v)
+		item := mcpjson.Add(d, v)
 		decodeNest(d, item)
 	}
 }
@@ -4390,16 +4383,16 @@ func decodeQuad(d *mcpjson.Decoder, v *quad[quad[quad[quad[quad[quad[quad[quad[S
 	for fields := d.Object(quadFields); fields.Next(); {
 		switch fields.Name() {
 		case "A":
-			v.A = new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]])
+			v.A = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]]))
 			decodeQuad2(d, v.A)
 		case "B":
-			v.B = new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]])
+			v.B = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]]))
 			decodeQuad2(d, v.B)
 		case "C":
-			v.C = new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]])
+			v.C = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]]))
 			decodeQuad2(d, v.C)
 		case "D":
-			v.D = new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]])
+			v.D = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[quad[State]]]]]]]))
 			decodeQuad2(d, v.D)
 		}
 	}
@@ -4436,7 +4429,7 @@ func decodeGroup(d *mcpjson.Decoder, v *Group) {
 		case "shapes":
 			v.Shapes = []Shape{}
 			for items := d.Array(); items.Next(); {
-				decodeShape(d, mcpjson.Append(&v.Shapes))
+				decodeShape(d, mcpjson.Add(d, &v.Shapes))
 			}
 		}
 	}
@@ -4506,7 +4499,7 @@ func decodePageMapStringBool(d *mcpjson.Decoder, v *Page[map[string]bool]) {
 		case "Items":
 			v.Items = []map[string]bool{}
 			for items := d.Array(); items.Next(); {
-				item := mcpjson.Append(&v.Items)
+				item := mcpjson.Add(d, &v.Items)
 				*item = map[string]bool{}
 				for entries2 := d.Map(); entries2.Next(); {
 					key2 := d.String()
@@ -4548,16 +4541,16 @@ func decodeQuad2(d *mcpjson.Decoder, v *quad[quad[quad[quad[quad[quad[quad[State
 	for fields := d.Object(quadFields2); fields.Next(); {
 		switch fields.Name() {
 		case "A":
-			v.A = new(quad[quad[quad[quad[quad[quad[State]]]]]])
+			v.A = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[State]]]]]]))
 			decodeQuadQuadQuadQuadQuadQuadState(d, v.A)
 		case "B":
-			v.B = new(quad[quad[quad[quad[quad[quad[State]]]]]])
+			v.B = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[State]]]]]]))
 			decodeQuadQuadQuadQuadQuadQuadState(d, v.B)
 		case "C":
-			v.C = new(quad[quad[quad[quad[quad[quad[State]]]]]])
+			v.C = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[State]]]]]]))
 			decodeQuadQuadQuadQuadQuadQuadState(d, v.C)
 		case "D":
-			v.D = new(quad[quad[quad[quad[quad[quad[State]]]]]])
+			v.D = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[quad[State]]]]]]))
 			decodeQuadQuadQuadQuadQuadQuadState(d, v.D)
 		}
 	}
@@ -4595,16 +4588,16 @@ func decodeQuadQuadQuadQuadQuadQuadState(d *mcpjson.Decoder, v *quad[quad[quad[q
 	for fields := d.Object(quadQuadQuadQuadQuadQuadStateFields); fields.Next(); {
 		switch fields.Name() {
 		case "A":
-			v.A = new(quad[quad[quad[quad[quad[State]]]]])
+			v.A = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[State]]]]]))
 			decodeQuadQuadQuadQuadQuadState(d, v.A)
 		case "B":
-			v.B = new(quad[quad[quad[quad[quad[State]]]]])
+			v.B = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[State]]]]]))
 			decodeQuadQuadQuadQuadQuadState(d, v.B)
 		case "C":
-			v.C = new(quad[quad[quad[quad[quad[State]]]]])
+			v.C = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[State]]]]]))
 			decodeQuadQuadQuadQuadQuadState(d, v.C)
 		case "D":
-			v.D = new(quad[quad[quad[quad[quad[State]]]]])
+			v.D = mcpjson.Charge(d, new(quad[quad[quad[quad[quad[State]]]]]))
 			decodeQuadQuadQuadQuadQuadState(d, v.D)
 		}
 	}
@@ -4642,16 +4635,16 @@ func decodeQuadQuadQuadQuadQuadState(d *mcpjson.Decoder, v *quad[quad[quad[quad[
 	for fields := d.Object(quadQuadQuadQuadQuadStateFields); fields.Next(); {
 		switch fields.Name() {
 		case "A":
-			v.A = new(quad[quad[quad[quad[State]]]])
+			v.A = mcpjson.Charge(d, new(quad[quad[quad[quad[State]]]]))
 			decodeQuadQuadQuadQuadState(d, v.A)
 		case "B":
-			v.B = new(quad[quad[quad[quad[State]]]])
+			v.B = mcpjson.Charge(d, new(quad[quad[quad[quad[State]]]]))
 			decodeQuadQuadQuadQuadState(d, v.B)
 		case "C":
-			v.C = new(quad[quad[quad[quad[State]]]])
+			v.C = mcpjson.Charge(d, new(quad[quad[quad[quad[State]]]]))
 			decodeQuadQuadQuadQuadState(d, v.C)
 		case "D":
-			v.D = new(quad[quad[quad[quad[State]]]])
+			v.D = mcpjson.Charge(d, new(quad[quad[quad[quad[State]]]]))
 			decodeQuadQuadQuadQuadState(d, v.D)
 		}
 	}
@@ -4689,16 +4682,16 @@ func decodeQuadQuadQuadQuadState(d *mcpjson.Decoder, v *quad[quad[quad[quad[Stat
 	for fields := d.Object(quadQuadQuadQuadStateFields); fields.Next(); {
 		switch fields.Name() {
 		case "A":
-			v.A = new(quad[quad[quad[State]]])
+			v.A = mcpjson.Charge(d, new(quad[quad[quad[State]]]))
 			decodeQuadQuadQuadState(d, v.A)
 		case "B":
-			v.B = new(quad[quad[quad[State]]])
+			v.B = mcpjson.Charge(d, new(quad[quad[quad[State]]]))
 			decodeQuadQuadQuadState(d, v.B)
 		case "C":
-			v.C = new(quad[quad[quad[State]]])
+			v.C = mcpjson.Charge(d, new(quad[quad[quad[State]]]))
 			decodeQuadQuadQuadState(d, v.C)
 		case "D":
-			v.D = new(quad[quad[quad[State]]])
+			v.D = mcpjson.Charge(d, new(quad[quad[quad[State]]]))
 			decodeQuadQuadQuadState(d, v.D)
 		}
 	}
@@ -4736,16 +4729,16 @@ func decodeQuadQuadQuadState(d *mcpjson.Decoder, v *quad[quad[quad[State]]]) {
 	for fields := d.Object(quadQuadQuadStateFields); fields.Next(); {
 		switch fields.Name() {
 		case "A":
-			v.A = new(quad[quad[State]])
+			v.A = mcpjson.Charge(d, new(quad[quad[State]]))
 			decodeQuadQuadState(d, v.A)
 		case "B":
-			v.B = new(quad[quad[State]])
+			v.B = mcpjson.Charge(d, new(quad[quad[State]]))
 			decodeQuadQuadState(d, v.B)
 		case "C":
-			v.C = new(quad[quad[State]])
+			v.C = mcpjson.Charge(d, new(quad[quad[State]]))
 			decodeQuadQuadState(d, v.C)
 		case "D":
-			v.D = new(quad[quad[State]])
+			v.D = mcpjson.Charge(d, new(quad[quad[State]]))
 			decodeQuadQuadState(d, v.D)
 		}
 	}
@@ -4783,16 +4776,16 @@ func decodeQuadQuadState(d *mcpjson.Decoder, v *quad[quad[State]]) {
 	for fields := d.Object(quadQuadStateFields); fields.Next(); {
 		switch fields.Name() {
 		case "A":
-			v.A = new(quad[State])
+			v.A = mcpjson.Charge(d, new(quad[State]))
 			decodeQuadState(d, v.A)
 		case "B":
-			v.B = new(quad[State])
+			v.B = mcpjson.Charge(d, new(quad[State]))
 			decodeQuadState(d, v.B)
 		case "C":
-			v.C = new(quad[State])
+			v.C = mcpjson.Charge(d, new(quad[State]))
 			decodeQuadState(d, v.C)
 		case "D":
-			v.D = new(quad[State])
+			v.D = mcpjson.Charge(d, new(quad[State]))
 			decodeQuadState(d, v.D)
 		}
 	}

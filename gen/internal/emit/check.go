@@ -6,7 +6,8 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
-// checks enforces a tag's constraints on the value that was just read.
+// checks enforces a tag's constraints on the value that was just read. But
+// maxItems comes before the value, so that it limits what is read.
 func (g *generator) checks(p place, u use) (list block) {
 	u.Type = u.Deref()
 	text := func(method, value string) {
@@ -35,7 +36,6 @@ func (g *generator) checks(p place, u use) (list block) {
 		text("Format", c.Format)
 	}
 	count("MinItems", c.MinItems)
-	count("MaxItems", c.MaxItems)
 	switch {
 	case !c.UniqueItems:
 	case u.Kind == model.Slice && isScalar(u.Elem):

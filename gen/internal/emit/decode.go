@@ -13,17 +13,19 @@ type use struct {
 	*model.Type
 	c      *model.Constraints // never nil
 	quoted bool
+	// held says that a pointer or a container holds the value, and not a field.
+	held bool
 }
 
-func plain(t *model.Type) use     { return use{t, &model.Constraints{}, false} }
-func fieldUse(f *model.Field) use { return use{f.Type, &f.Constraints, f.Quoted} }
+func plain(t *model.Type) use     { return use{Type: t, c: &model.Constraints{}} }
+func fieldUse(f *model.Field) use { return use{Type: f.Type, c: &f.Constraints, quoted: f.Quoted} }
 
 // elem is the use of what a pointer, slice, array or map holds.
 func (u use) elem() use {
 	if u.Kind == model.Pointer {
-		return use{u.Elem, u.c, u.quoted}
+		return use{Type: u.Elem, c: u.c, quoted: u.quoted, held: true}
 	}
-	return use{u.Elem, cmp.Or(u.c.Elem, &model.Constraints{}), false}
+	return use{Type: u.Elem, c: cmp.Or(u.c.Elem, &model.Constraints{}), held: true}
 }
 
 // hasCodec reports whether a use is served by its type's own function.
@@ -34,6 +36,11 @@ func (u use) hasCodec() bool {
 // call calls a method of the decoder.
 func (g *generator) call(method string, args ...jen.Code) *jen.Statement {
 	return g.local("d").Dot(method).Call(args...)
+}
+
+// charge counts what a new pointer leads to against the decoding budget.
+func (g *generator) charge(pointer jen.Code) *jen.Statement {
+	return g.json("Charge").Call(g.local("d"), pointer)
 }
 
 // read is the expression that decodes a value, or nil if that takes statements.
@@ -67,6 +74,9 @@ func (g *generator) readValue(u use) jen.Code {
 		return g.call("Time")
 	case model.Pointer:
 		value = jen.Id("new").Call(g.read(u.elem()))
+		if u.held { // the decoder allows for one scalar behind each field
+			value = g.charge(value)
+		}
 	case model.Bool:
 		value = d.Dot("Bool").Call()
 	case model.String:
@@ -96,17 +106,23 @@ func (u use) readsEnum() bool {
 }
 
 // decode reads a value into p and checks it.
-func (g *generator) decode(p place, u use) block {
-	if value := g.read(u); value != nil {
-		return append(block{assign(p, value)}, g.checks(p, u)...)
+func (g *generator) decode(p place, u use) (list block) {
+	value := g.read(u)
+	if value == nil && u.Kind == model.Pointer && !u.hasCodec() {
+		return g.decodeInline(p, u) // which checks what it points to
 	}
-	if u.hasCodec() {
-		return append(block{g.decoder(u.Type, p.hint).Call(g.local("d"), p.addr())}, g.checks(p, u)...)
+	if u.c.MaxItems != nil {
+		list = block{g.call("LimitItems", jen.Lit(*u.c.MaxItems))}
 	}
-	if u.Kind == model.Pointer {
-		return g.decodeInline(p, u)
+	switch {
+	case value != nil:
+		list = append(list, assign(p, value))
+	case u.hasCodec():
+		list = append(list, g.decoder(u.Type, p.hint).Call(g.local("d"), p.addr()))
+	default:
+		list = append(list, g.decodeInline(p, u)...)
 	}
-	return append(g.decodeInline(p, u), g.checks(p, u)...)
+	return append(list, g.checks(p, u)...)
 }
 
 // decoder is the function that reads a type.
@@ -126,17 +142,16 @@ func (g *generator) decodeInline(p place, u use) block {
 	case model.JSON:
 		return block{g.call("JSON", p.addr(), jen.Lit(cmp.Or(u.c.Type, u.JSONType)))}
 	case model.Pointer:
-		return append(block{g.start(p, u.Type)}, g.decode(p.deref(), u.elem())...)
+		return append(block{g.allocate(p, u.Elem)}, g.decode(p.deref(), u.elem())...)
 	case model.Slice:
 		return block{g.start(p, u.Type), g.loop(g.nested("items", p.depth), g.call("Array"), g.decodeItem(p, u.elem()))}
 	case model.Array:
 		items, i := g.nested("items", p.depth), g.nested("i", p.depth)
 		var body block
 		if u.Len > 0 {
-			body = block{jen.If(jen.Add(i).Op(":=").Add(items).Dot("Index").Call(), jen.Add(i).Op("<").Add(integer(u.Len))).
-				Block(g.decode(p.inner(p.operand().Index(i)), u.elem())...)}
+			body = append(block{jen.Add(i).Op(":=").Add(items).Dot("Index").Call()}, g.decode(p.inner(p.operand().Index(i)), u.elem())...)
 		}
-		return block{g.loop(items, g.call("Array"), body), g.call("MinItems", integer(u.Len)), g.call("MaxItems", integer(u.Len))}
+		return block{g.call("LimitItems", integer(u.Len)), g.loop(items, g.call("Array"), body), g.call("MinItems", integer(u.Len))}
 	case model.Map:
 		return block{g.start(p, u.Type), g.loop(g.nested("entries", p.depth), g.call("Map"), g.decodeEntry(p, u))}
 	case model.Union:
@@ -165,11 +180,11 @@ func (g *generator) loop(iterator, start jen.Code, body block) jen.Code {
 }
 
 func (g *generator) decodeItem(list place, u use) block {
-	if value := g.read(u); value != nil {
-		return append(block{assign(list, jen.Id("append").Call(list.value(), value))}, g.checks(place{}, u)...)
-	}
-	item := list.inner(g.json("Append").Call(list.addr()))
+	item := list.inner(g.json("Add").Call(g.local("d"), list.addr()))
 	item.pointer = true
+	if value := g.read(u); value != nil {
+		return append(block{assign(item, value)}, g.checks(place{}, u)...)
+	}
 	if !u.Hidden && (u.Kind == model.Struct || u.Kind == model.Union) || u.Kind == model.Text || u.Kind == model.JSON {
 		return g.decode(item, u) // which names its place once
 	}
@@ -198,6 +213,9 @@ func (g *generator) decodeEntry(m place, u use) block {
 	}
 	decode := g.decode(m.inner(item), u.elem())
 	if empty := g.empty(u.Elem); empty != nil && !u.elem().hasCodec() && u.Elem.Name == "" {
+		if u.Elem.Kind == model.Pointer {
+			empty = g.charge(empty)
+		}
 		decode[0] = jen.Add(item).Op(":=").Add(empty)
 	} else {
 		body = append(body, jen.Var().Add(item, g.spell(u.Elem.Go)))
@@ -216,7 +234,7 @@ func (g *generator) decodeUnion(p place, t *model.Type) block {
 		args = append(args, jen.Lit(v.Wire))
 		cases = append(cases, jen.Case(jen.Lit(v.Wire)).Block(
 			jen.Var().Add(variant.value(), g.spell(v.Type.Go)),
-			g.decoder(v.Type, variant.hint).Call(g.local("d"), variant.addr()),
+			g.decoder(v.Type, variant.hint).Call(g.local("d"), g.charge(variant.addr())),
 			assign(p, stored)))
 	}
 	return block{jen.Switch(g.call("Variant", args...)).Block(cases...)}

@@ -55,8 +55,15 @@ func (g *generator) bytesOf(p place, t *model.Type) jen.Code {
 	return g.generic("bytesOf", source).Call(p.value())
 }
 
-// allocate points p at a new value.
+// allocate points p at a new value, and counts it against the decoding budget.
 func (g *generator) allocate(p place, to *model.Type) jen.Code {
+	if to.Hidden {
+		return jen.Add(g.pointAtNew(p, to)).Line().Add(g.charge(p.value()))
+	}
+	return assign(p, g.charge(jen.Id("new").Call(g.spell(to.Go))))
+}
+
+func (g *generator) pointAtNew(p place, to *model.Type) jen.Code {
 	if to.Hidden {
 		return g.generic("makePointer", "[P ~*T, T any](p *P) { *p = new(T) }").Call(p.addr())
 	}
@@ -67,7 +74,7 @@ func (g *generator) allocate(p place, to *model.Type) jen.Code {
 func (g *generator) start(p place, t *model.Type) jen.Code {
 	switch {
 	case t.Kind == model.Pointer:
-		return g.allocate(p, t.Elem)
+		return g.pointAtNew(p, t.Elem)
 	case !t.Hidden:
 		return assign(p, g.empty(t))
 	case t.Kind == model.Slice:

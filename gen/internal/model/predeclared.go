@@ -119,7 +119,6 @@ func (n needs) decoded(t *Type) {
 		return
 	}
 	n.add(t.Kind == Pointer, "new")
-	n.add(t.Kind == Slice && t.Elem.ReadsAsExpression(), "append")
 	if t.Hidden { // it is set through a generic function
 		n.add(t.Basic != "", t.Basic)
 		n.add(t.Basic == "", "any", "comparable")

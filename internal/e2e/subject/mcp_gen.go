@@ -435,7 +435,7 @@ func decodeRecord(d *mcpjson.Decoder, v *Record) {
 		case "tags":
 			v.Tags = []string{}
 			for items := d.Array(); items.Next(); {
-				v.Tags = append(v.Tags, d.String())
+				*mcpjson.Add(d, &v.Tags) = d.String()
 			}
 			mcpjson.Unique(d, v.Tags)
 		case "scores":
@@ -456,8 +456,8 @@ func decodeRecord(d *mcpjson.Decoder, v *Record) {
 		case "children":
 			v.Children = []*Record{}
 			for items := d.Array(); items.Next(); {
-				item := mcpjson.Append(&v.Children)
-				*item = new(Record)
+				item := mcpjson.Add(d, &v.Children)
+				*item = mcpjson.Charge(d, new(Record))
 				decodeRecord(d, *item)
 			}
 		}

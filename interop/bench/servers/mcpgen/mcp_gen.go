@@ -223,11 +223,11 @@ func decodeToolsQuery(d *mcpjson.Decoder, v *tools.Query) {
 		case "sort":
 			decodeToolsSort(d, &v.Sort)
 		case "filters":
+			d.LimitItems(20)
 			v.Filters = []tools.Filter{}
 			for items := d.Array(); items.Next(); {
-				decodeToolsFilter(d, mcpjson.Append(&v.Filters))
+				decodeToolsFilter(d, mcpjson.Add(d, &v.Filters))
 			}
-			d.MaxItems(20)
 		case "labels":
 			v.Labels = map[string]string{}
 			for entries := d.Map(); entries.Next(); {
