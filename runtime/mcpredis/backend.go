@@ -5,7 +5,8 @@
 // MCP_STATE_KEY. Sessions and tasks then live in Redis, and cancellations,
 // answers and change notifications travel through it. Tools need no change.
 //
-// It needs one Redis endpoint, not a cluster, that allows scripts and pub/sub.
+// Redis may be one server, a master that Sentinel watches, or a Redis Cluster
+// of version 7 or later. It must allow scripts and pub/sub.
 package mcpredis
 
 import (
@@ -35,12 +36,17 @@ type Options struct {
 
 // A Backend is an [mcp.Backend] on Redis. It is safe for concurrent use.
 //
-// No operation is retried, since a write whose reply was lost may have been
-// applied: after an error, its outcome is unknown.
+// On a broken connection, a read is tried again, and so is a write that was
+// never sent. A write whose reply was lost may have been applied, so after an
+// error its outcome is unknown.
 type Backend struct {
-	client  *redis.Client
-	prefix  string
-	timeout time.Duration
+	client    redis.UniversalClient
+	cluster   *redis.ClusterClient // the same client, if it is a cluster's
+	failsOver bool                 // the master can move to another server
+	name      string               // for errors
+	db        int
+	prefix    string
+	timeout   time.Duration
 
 	lifetime context.Context
 	end      context.CancelFunc
@@ -51,8 +57,13 @@ var _ mcp.Backend = (*Backend)(nil)
 // New returns a backend for the Redis at a URL of one of these forms:
 //
 //	redis://[user:password@]host[:port][/db]
-//	rediss://[user:password@]host[:port][/db]    (TLS)
+//	redis+sentinel://[user:password@]host[:port][,host[:port]...]/master[/db]
+//	redis+cluster://[user:password@]host[:port][,host[:port]...]
 //	unix://[user:password@]/path/to/socket[?db=N]
+//
+// For TLS, write rediss in place of redis. The hosts of a Sentinel URL are the
+// sentinels, but its user and password are the master's; the sentinels' own are
+// the options ?sentinel_username= and sentinel_password=.
 //
 // opts may be nil. New does not connect, so Redis need not be up yet; it fails
 // only for a bad URL or option. No error repeats the URL.
@@ -65,10 +76,11 @@ func New(url string, opts *Options) (*Backend, error) {
 		return nil, errors.New("mcpredis.Options.Timeout is negative")
 	}
 	b := &Backend{prefix: cmp.Or(o.Prefix, "mcp"), timeout: cmp.Or(o.Timeout, 2*time.Second)}
-	var err error
-	if b.client, err = newClient(url, b.timeout); err != nil {
+	location, err := parseURL(url)
+	if err != nil {
 		return nil, err
 	}
+	b.connect(location)
 	b.lifetime, b.end = context.WithCancel(context.Background())
 	return b, nil
 }
@@ -86,13 +98,4 @@ func (b *Backend) index(kind string) string { return b.prefix + ":{" + kind + "}
 func (b *Backend) key(kind, id string) string { return b.index(kind) + ":" + id }
 
 // channel includes the database's number, because pub/sub ignores databases.
-func (b *Backend) channel(topic string) string {
-	return b.key(strconv.Itoa(b.client.Options().DB), topic)
-}
-
-func (b *Backend) describe(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("redis at %s: %w", b.client.Options().Addr, err)
-}
+func (b *Backend) channel(topic string) string { return b.key(strconv.Itoa(b.db), topic) }

@@ -1,6 +1,7 @@
 package mcpredis_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -17,6 +18,9 @@ import (
 type noise struct{ lines atomic.Int32 }
 
 func (n *noise) Printf(_ context.Context, format string, args ...any) {
+	if strings.HasPrefix(format, "sentinel: ") {
+		return // it reports each master and sentinel that it finds
+	}
 	n.lines.Add(1)
 	fmt.Printf("go-redis logged: "+format+"\n", args...)
 }
@@ -32,19 +36,32 @@ func TestMain(m *testing.M) {
 
 func TestBadURLsAreRefusedWithoutTheirPassword(t *testing.T) {
 	for url, want := range map[string]string{
-		"":                                     "must look like",
-		"localhost:6379":                       "must look like",
-		"redis:s3cret@db":                      "must look like",
-		"http://:s3cret@db":                    "must look like",
-		"redis://:s3cret@db:port":              "must look like",
-		"redis://:s3cret@db/first":             "must look like",
-		"redis://:s3cret%@db":                  "percent-encode",
-		"redis://:s3cret/x@db":                 "percent-encode",
-		"redis://:1/s3cret@db":                 "percent-encode",
-		"redis://:1#s3cret@db":                 "percent-encode",
-		"redis://:1?s3cret@db":                 "percent-encode",
-		"redis://db?password=s3cret":           "option after ?",
-		"redis://:s3cret@db?pool_size=several": "option after ?",
+		"":                                                    "must look like",
+		"localhost:6379":                                      "must look like",
+		"redis:s3cret@db":                                     "must look like",
+		"http://:s3cret@db":                                   "must look like",
+		"redis://:s3cret@db:port":                             "must look like",
+		"redis://:s3cret@db/first":                            "must look like",
+		"redis://:s3cret%@db":                                 "percent-encode",
+		"redis://:s3cret/x@db":                                "percent-encode",
+		"redis://:1/s3cret@db":                                "percent-encode",
+		"redis://:1#s3cret@db":                                "percent-encode",
+		"redis://:1?s3cret@db":                                "percent-encode",
+		"redis://db?password=s3cret":                          "option after ?",
+		"redis://:s3cret@db?pool_size=several":                "option after ?",
+		"redis+ring://:s3cret@db":                             "must look like",
+		"unix+cluster://:s3cret@db":                           "must look like",
+		"redis+sentinel://:s3cret@a,b":                        "must look like",
+		"redis+sentinel://:s3cret@a,,b/main":                  "must look like",
+		"redis+sentinel://:s3cret@a,b:port/main":              "must look like",
+		"redis+sentinel://:s3cret@a/main/first":               "must look like",
+		"redis+sentinel://:1/s3cret@a/main":                   "percent-encode",
+		"redis+sentinel://a/main?sentinel_password=s3cret%":   "option after ?",
+		"redis+sentinel://:s3cret@a/main?route_randomly=true": "reads from replicas",
+		"redis+cluster://:s3cret@a,b?read_only=true":          "reads from replicas",
+		"redis+cluster://:s3cret@a,b/1":                       "only database 0",
+		"redis+cluster://:s3cret@":                            "must look like",
+		"redis+cluster://a?password=s3cret":                   "option after ?",
 	} {
 		_, err := mcpredis.New(url, nil)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
@@ -127,17 +144,44 @@ func TestExpiredRecordsLeaveNothingBehind(t *testing.T) {
 	})
 }
 
-func TestFullRedisRefusesRecords(t *testing.T) {
-	b := open(t, "redis://"+startRedis(t, "maxmemory 1"), nil)
-	if _, err := b.Create(t.Context(), "task", "x", one, time.Hour, 1); err == nil || !strings.Contains(err.Error(), "OOM") {
-		t.Fatalf("got %v, want Redis's OOM error", err)
+func TestFullRedisRefusesOnlyWhatNeedsRoom(t *testing.T) {
+	addr := startRedis(t)
+	b, ctx := open(t, "redis://"+addr, nil), t.Context()
+	large, larger := bytes.Repeat(one, 10_000), bytes.Repeat(two, 10_001)
+	is(t, true)(b.Create(ctx, "task", "x", larger, time.Hour, 9))
+	must(t, admin(t, addr).ConfigSet(ctx, "maxmemory", "1").Err())
+	refused := func(_ bool, err error) {
+		t.Helper()
+		if err == nil || !strings.Contains(err.Error(), "OOM") {
+			t.Fatalf("got %v, want Redis's OOM error", err)
+		}
+	}
+	refused(b.Create(ctx, "task", "y", one, time.Hour, 9))
+	is(t, true)(b.Swap(ctx, "task", "x", larger, large, time.Hour))
+	refused(b.Swap(ctx, "task", "x", large, larger, time.Hour))
+	is(t, true)(b.Swap(ctx, "task", "x", large, one, time.Hour))
+	is(t, true)(b.Swap(ctx, "task", "x", one, large[:2000], time.Hour))
+	holds(t, b, "task", "x", large[:2000])
+}
+
+func TestReadWhoseReplyIsLostIsRepeated(t *testing.T) {
+	link := newLink(t, startRedis(t))
+	b := open(t, link.url, nil)
+	is(t, true)(b.Create(t.Context(), "task", "x", one, time.Hour, 1))
+	link.cutNextReply.Store(true)
+	if holds(t, b, "task", "x", one); link.cutNextReply.Load() {
+		t.Error("no reply was cut")
 	}
 }
 
 // A retry would find its own write, and report a conflict or a full table.
 func TestWriteWhoseReplyIsLostIsAnErrorNotAConflict(t *testing.T) {
 	link := newLink(t, startRedis(t))
-	b, ctx := open(t, link.url+"?max_retries=5", nil), t.Context()
+	lostReplyIsAnError(t, link, open(t, link.url+"?max_retries=5", nil))
+}
+
+func lostReplyIsAnError(t *testing.T, link *link, b *mcpredis.Backend) {
+	ctx := t.Context()
 	is(t, true)(b.Create(ctx, "warm", "up", one, time.Hour, 1))
 	is(t, true)(b.Swap(ctx, "warm", "up", one, two, time.Hour))
 

@@ -9,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/session"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
+	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpredis"
 )
@@ -25,6 +27,8 @@ var contract = map[string]func(t *testing.T, a, b mcp.Backend){
 	"racing writers lose no update":             racingWriters,
 	"messages reach every subscriber in order":  messagesArriveInOrder,
 	"a subscription ends with its context":      subscriptionEnds,
+	"Count finds the next record to expire":     countFindsTheNextToExpire,
+	"one caller cannot shut out the others":     othersStillGetIn,
 }
 
 func TestMemoryKeepsTheContract(t *testing.T) {
@@ -36,8 +40,9 @@ func TestMemoryKeepsTheContract(t *testing.T) {
 	}
 }
 
-func TestRedisKeepsTheContract(t *testing.T) {
-	url := "redis://" + startRedis(t)
+func TestRedisKeepsTheContract(t *testing.T) { keepsTheContract(t, "redis://"+startRedis(t)) }
+
+func keepsTheContract(t *testing.T, url string) {
 	for name, test := range contract {
 		t.Run(name, func(t *testing.T) {
 			opts := &mcpredis.Options{Prefix: name, Timeout: patience}
@@ -192,5 +197,55 @@ func subscriptionEnds(t *testing.T, a, b mcp.Backend) {
 	})
 	if len(in) > 0 {
 		t.Errorf("delivered %q after the end", <-in)
+	}
+}
+
+func countFindsTheNextToExpire(t *testing.T, a, b mcp.Backend) {
+	counts := func(want int, wantNext string) bool {
+		n, next, err := b.(store.Counter).Count(t.Context(), "task")
+		must(t, err)
+		return n == want && next == wantNext
+	}
+	eventually(t, "nothing is counted", func() bool { return counts(0, "") })
+	for id, ttl := range map[string]time.Duration{"brief": time.Millisecond, "soon": time.Hour, "late": 2 * time.Hour} {
+		is(t, true)(a.Create(t.Context(), "task", id, one, ttl, 9))
+	}
+	eventually(t, "the unexpired are counted", func() bool { return counts(2, "soon") })
+	is(t, true)(a.Swap(t.Context(), "task", "soon", one, one, 3*time.Hour))
+	if !counts(2, "late") {
+		t.Error("a renewed record is still the next to expire")
+	}
+}
+
+func othersStillGetIn(t *testing.T, a, b mcp.Backend) {
+	admit := func(on mcp.Backend, owner string, i int) (bool, error) {
+		id := owner + strconv.Itoa(i)
+		return store.Admit(t.Context(), store.Holdings(on, "task", owner), id, time.Hour, 40, func(limit int) (bool, error) {
+			return on.Create(t.Context(), "task", id, one, time.Hour, limit)
+		})
+	}
+	for _, owner := range []string{"first", "second"} {
+		race(t, a, b, func(i int, on mcp.Backend) error {
+			_, err := admit(on, owner, i)
+			return err
+		})
+		if held, _, _ := store.Holdings(a, "task", owner).Count(t.Context()); owner == "first" && held != 40 || owner == "second" && held > 5 {
+			t.Errorf("the %s caller to flood a table of 40 holds %d", owner, held)
+		}
+	}
+	is(t, true)(admit(b, "third", 0))
+
+	var last *session.Session
+	for i := range 30 {
+		last = session.New()
+		must(t, last.Update(t.Context(), func(s *session.State) error {
+			s.Revision, s.Capabilities, s.ClientInfo = wire.LatestHandshake, []byte("{}"), []byte("{}")
+			return nil
+		}))
+		table := &session.Table{Store: []mcp.Backend{a, b}[i%2], Idle: time.Hour, Limit: 10}
+		must(t, table.Save(t.Context(), last, "flood"))
+	}
+	if n, _, _ := a.(store.Counter).Count(t.Context(), "session"); n != 10 || last.Refresh(t.Context()) != nil {
+		t.Errorf("30 unused sessions in a table of 10 left %d, or not the last", n)
 	}
 }

@@ -5,10 +5,13 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 
 	"github.com/mcpgen/mcpgen/runtime/mcpredis"
 )
@@ -35,32 +38,58 @@ func listen(t *testing.T) net.Listener {
 	return l
 }
 
+func freePort(t *testing.T) string {
+	t.Helper()
+	l := listen(t)
+	defer l.Close()
+	return strings.TrimPrefix(l.Addr().String(), "127.0.0.1:")
+}
+
 // startRedis runs a redis-server until the test ends, and returns its address.
 func startRedis(t *testing.T, config ...string) string {
 	t.Helper()
-	program, err := exec.LookPath("redis-server")
+	return startProgram(t, "redis-server", config...)
+}
+
+func startProgram(t *testing.T, name string, config ...string) string {
+	t.Helper()
+	program, err := exec.LookPath(name)
 	if err != nil {
 		if os.Getenv("CI") == "true" {
 			t.Fatal(err)
 		}
-		t.Skip("redis-server is not installed")
+		t.Skip(name + " is not installed")
 	}
-	l := listen(t)
-	addr := l.Addr().String()
-	l.Close()
-	cmd := exec.Command(program, "-")
+	port := freePort(t)
+	cmd := exec.Command(program, "redis.conf")
 	cmd.Dir = t.TempDir()
-	config = append(config, "bind 127.0.0.1", "port "+strings.TrimPrefix(addr, "127.0.0.1:"), `save ""`)
-	cmd.Stdin = strings.NewReader(strings.Join(config, "\n"))
+	config = append(config, "bind 127.0.0.1", "port "+port, `save ""`)
+	if err := os.WriteFile(filepath.Join(cmd.Dir, "redis.conf"), []byte(strings.Join(config, "\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	eventually(t, "redis-server listens", func() bool {
-		conn, err := net.Dial("tcp", addr)
+	eventually(t, name+" listens", func() bool {
+		conn, err := net.Dial("tcp", "127.0.0.1:"+port)
 		return err == nil && conn.Close() == nil
 	})
-	return addr
+	return "127.0.0.1:" + port
+}
+
+// admin returns a plain client, to set up and inspect a server with.
+func admin(t *testing.T, addr string) *redis.Client {
+	raw := redis.NewClient(&redis.Options{Addr: addr, Protocol: 2})
+	t.Cleanup(func() { raw.Close() })
+	return raw
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func open(t *testing.T, url string, opts *mcpredis.Options) *mcpredis.Backend {
@@ -80,6 +109,8 @@ type link struct {
 	era atomic.Int32
 	// cutNextReply closes the connection in place of the next reply.
 	cutNextReply atomic.Bool
+	// spareLists exempts arrays, such as a cluster's shape, from cutNextReply.
+	spareLists atomic.Bool
 	// down closes each new connection.
 	down atomic.Bool
 }
@@ -116,7 +147,7 @@ func (l *link) serve(client net.Conn, redis string) {
 	era := l.era.Load()
 	for reply := make([]byte, 4096); ; {
 		n, err := server.Read(reply)
-		if err != nil || l.cutNextReply.Swap(false) {
+		if err != nil || (reply[0] != '*' || !l.spareLists.Load()) && l.cutNextReply.Swap(false) {
 			return
 		}
 		if era == l.era.Load() {
