@@ -9,6 +9,15 @@ import (
 // (sessions and tasks), and a bus for messages between replicas. Package
 // mcpredis has one. Methods are called concurrently, do not keep or change the
 // slices they are given, and should fail soon when the service is down.
+//
+// A backend may also have this method, which returns how many unexpired records
+// of a kind there are, and the id of the one that expires next:
+//
+//	Count(ctx context.Context, kind string) (n int, next string, err error)
+//
+// With it, one caller cannot take all the tasks or sessions, and unused sessions
+// make room for new ones; the server then uses further kinds, one for each
+// caller. Without it, the limits are first come, first served.
 type Backend interface {
 	// Create stores a record under a new id. It stores nothing and reports
 	// false if limit unexpired records of that kind exist.
@@ -22,7 +31,8 @@ type Backend interface {
 	Swap(ctx context.Context, kind, id string, old, value []byte, ttl time.Duration) (bool, error)
 
 	// Publish sends a message, which is never empty, to the topic's
-	// subscribers on every replica, and reports whether there was one.
+	// subscribers on every replica, and reports whether there was one. A
+	// message for which it reports none may be sent again.
 	Publish(ctx context.Context, topic string, message []byte) (bool, error)
 
 	// Subscribe calls deliver with each message of a topic, in order, until

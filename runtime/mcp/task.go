@@ -84,7 +84,7 @@ func (r *run) startTask(ctx context.Context, e *entry, req *Request) (Result, er
 		background.state.repeat = s.repeat
 	})
 
-	record := &task.Record{Owner: r.from.Caller.Owner(), Tool: e.Name, Scopes: e.Scopes}
+	record := &task.Record{Owner: r.from.Caller.Owner(), Tool: e.Name, Scopes: e.Scopes, CallBytes: len(call.In)}
 	err := r.server.tasks.Start(ctx, record, func(ctx context.Context, runner *task.Runner) (result, failure mcpjson.Raw) {
 		background.Context, background.state.task, background.state.taskID = ctx, runner, record.ID
 		return background.work(withServer(background, e.home()))

@@ -67,7 +67,8 @@ func New(s *mcp.Server, opts *Options) (*Handler, error) {
 	if name := server.Scoped(); name != "" && o.Auth == nil {
 		return nil, fmt.Errorf("%q needs scopes, which nothing would check: set mcphttp.Options.Auth (see package mcpauth)", name)
 	}
-	h := &Handler{opts: o, server: server, sessions: &session.Table{Store: server.Store, Idle: o.SessionTimeout, Limit: o.MaxSessions}}
+	h := &Handler{opts: o, server: server}
+	h.sessions = &session.Table{Store: server.Store, Idle: o.SessionTimeout, Limit: o.MaxSessions, MaxBytes: o.MaxSessionBytes}
 	h.capacity = newCapacity(&o, server.MaxMessageBytes)
 	h.open, h.close = context.WithCancel(context.Background())
 	h.grace, h.endGrace = context.WithCancel(context.Background())
@@ -77,6 +78,8 @@ func New(s *mcp.Server, opts *Options) (*Handler, error) {
 			h.flight.Cancel(e.Session, mcpjson.Raw(e.Subject))
 		case hub.SessionEnded:
 			h.flight.CancelSession(e.Session)
+		case hub.Gap:
+			go h.sessions.CatchUp(server.Hub)
 		}
 	})
 	return h, nil

@@ -44,8 +44,14 @@ type Options struct {
 	// three quarters of it, and wait up to 5 s for room; one alone always fits.
 	// Default: 256 MiB, or 16 times MaxMessageBytes if that is more.
 	MaxBytesInFlight int
-	// MaxSessions limits the handshake-era sessions. Default: 100,000.
+	// MaxSessions limits the handshake-era sessions. At the limit, a new session
+	// takes the place of an unused one. Failing that, callers who hold few
+	// share a reserve of a quarter as many, and others get status 503.
+	// Default: 100,000.
 	MaxSessions int
+	// MaxSessionBytes limits the sessions that are kept in memory, with no
+	// backend. Beyond it, no session can grow past 2 KiB. Default: 256 MiB.
+	MaxSessionBytes int
 	// MaxStreams limits the responses that are held open for notifications or
 	// for a client's answers, together with the handshake-era calls that go on
 	// after their connection has dropped. Default: 10,000.
@@ -72,7 +78,7 @@ type Authorizer interface {
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.MaxCallsInFlight, o.MaxBytesInFlight, o.MaxSessions, o.MaxStreams) < 0 || min(o.SessionTimeout, o.KeepAlive, o.WriteTimeout) < 0 {
+	if min(o.MaxCallsInFlight, o.MaxBytesInFlight, o.MaxSessions, o.MaxSessionBytes, o.MaxStreams) < 0 || min(o.SessionTimeout, o.KeepAlive, o.WriteTimeout) < 0 {
 		return o, errors.New("a limit or duration in mcphttp.Options is negative")
 	}
 	o.MaxCallsInFlight = cmp.Or(o.MaxCallsInFlight, 10_000)

@@ -105,6 +105,8 @@ func (x *exchange) postInSession() {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(x.r.Context()))
 	defer cancel()
 	h := x.h
+	h.sessions.Track(x.Session)
+	defer h.sessions.Untrack(x.Session)
 	defer context.AfterFunc(x.r.Context(), func() {
 		defer cancel()
 		defer h.streams.Add(-1)

@@ -21,6 +21,7 @@ import (
 )
 
 func TestUnixSocketKeepsTheContract(t *testing.T) {
+	t.Parallel()
 	dir, err := os.MkdirTemp("", "redis") // a test's own folder is too long for a socket's name
 	must(t, err)
 	defer os.RemoveAll(dir)
@@ -85,6 +86,7 @@ func TestTLSConnectionsThatRedisClosedFailNoOperation(t *testing.T) {
 }
 
 func TestSentinelKeepsTheContract(t *testing.T) {
+	t.Parallel()
 	master := startRedis(t, "requirepass s3cret")
 	sentinel := startProgram(t, "redis-sentinel", "requirepass other",
 		"sentinel monitor main "+strings.Replace(master, ":", " ", 1)+" 1", "sentinel auth-pass main s3cret")

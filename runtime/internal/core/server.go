@@ -99,6 +99,9 @@ func (s *Server) Process(c *Call) {
 
 // LogUnavailable logs the cause of a backend's failure, at most once a second.
 func (s *Server) LogUnavailable(err error) {
+	if errors.Is(err, context.Canceled) {
+		return // the request was given up, which is no fault of the backend's
+	}
 	if now := time.Now().Unix(); s.lastLogged.Swap(now) != now {
 		s.Log("the backend failed: " + cmp.Or(errors.Unwrap(err), err).Error())
 	}
@@ -109,7 +112,7 @@ func (s *Server) cancel(c *Call) {
 	switch id := c.Msg.Param("requestId"); {
 	case c.Session == nil || id == nil || len(id) > s.idLimit():
 	case c.Session.Stored():
-		c.Unavailable = s.Hub.Announce(c.Ctx, hub.Event{Kind: hub.Cancelled, Session: c.Session.ID, Subject: string(id)})
+		c.Unavailable = c.Session.Cancel(c.Ctx, s.Hub, string(id))
 	default:
 		c.flight.Cancel(c.Session.ID, id)
 	}
