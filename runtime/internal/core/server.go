@@ -5,6 +5,7 @@ package core
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"sync/atomic"
 	"time"
