@@ -89,6 +89,7 @@ func (x *exchange) initialize() {
 	x.processIsolated()
 	x.h.flight.End(&x.Call)
 	if x.Code == 0 && !x.SessionPerRequest {
+		recordLists(x.r.Context(), x.Session, x.h.listDigests())
 		if err := x.h.sessions.Save(x.r.Context(), x.Session, x.Caller.Owner()); err != nil {
 			x.unavailable(err)
 			return
@@ -117,6 +118,7 @@ func (x *exchange) postInSession() {
 			}
 		}
 	})()
+	x.recordListing(ctx)
 	x.serveCall(ctx)
 }
 

@@ -101,16 +101,22 @@ func (x *exchange) watch() {
 	})
 }
 
-// keepSession counts an open stream as use of its session.
+// keepSession counts an open stream as use of its session, and keeps its client's
+// lists in step with this replica's.
 func (h *Handler) keepSession(ctx context.Context, s *session.Session, lost func()) {
-	for {
+	for fresh := ctx.Err() == nil; ; {
+		if fresh {
+			h.announceOtherLists(ctx, s)
+		}
 		select {
 		case <-time.After(min(h.opts.SessionTimeout/4, time.Minute)):
 		case <-ctx.Done():
 			return
 		}
-		if errors.Is(s.Refresh(ctx), session.ErrNotFound) {
+		err := s.Refresh(ctx)
+		if errors.Is(err, session.ErrNotFound) {
 			lost()
 		}
+		fresh = err == nil
 	}
 }

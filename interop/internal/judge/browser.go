@@ -40,6 +40,7 @@ func Browse(t testing.TB, site http.Handler) []byte {
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server", "--user-data-dir=" + home,
 		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--password-store=basic", // it would wait for a desktop's keyring
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 		"--enable-logging=stderr", // for the page's console
 	}

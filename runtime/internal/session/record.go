@@ -32,6 +32,9 @@ func encode(s *State, owner string, fresh bool) []byte {
 	b.Trusted("client", s.ClientInfo)
 	b.Optional("logLevel", s.LogLevel)
 	b.Strings("subscriptions", s.Subscriptions)
+	if s.Lists != [len(s.Lists)]string{} {
+		b.Strings("lists", s.Lists[:])
+	}
 	if fresh {
 		b.Bool("fresh", true)
 	}
@@ -62,6 +65,8 @@ func decode(data mcpjson.Raw) (r record) {
 			r.LogLevel = wire.Text(value)
 		case "subscriptions":
 			r.Subscriptions = wire.Texts(value)
+		case "lists":
+			copy(r.Lists[:], wire.Texts(value))
 		case "fresh":
 			r.fresh = true
 		case "cancellations":

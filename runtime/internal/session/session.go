@@ -18,6 +18,9 @@ type State struct {
 	ClientInfo    mcpjson.Raw
 	LogLevel      string
 	Subscriptions []string
+	// Lists has digests of the tools, resources and prompts as the client knows
+	// them. One that is empty is unknown.
+	Lists [3]string
 
 	cancellations int64    // how many the client has sent
 	cancelled     []string // the request ids of the latest, as JSON
