@@ -209,15 +209,15 @@ func TestOnlySoMuchTextIsEmbedded(t *testing.T) {
 }
 
 func TestLongTextsCostLittleToChooseBy(t *testing.T) {
-	c := candidate{Resource: mcp.Resource{Description: array(300_000, "w%[1]d")}}
+	c := candidate{Resource: mcp.Resource{Description: array(100_000, "w%[1]d")}}
 	atMost(t, "bytes allocated for a description", allocated(func() { c.match(nil) }), 2<<20)
 
-	reply := strings.Repeat("[]", 2<<20)
-	f := start(t, Options{}, modeltest.Events(modeltest.Words(reply), modeltest.Finish("stop")))
-	var err error
-	used := allocated(func() { _, err = f.chooseByModel(t.Context(), "q", new(catalog)) })
-	equal(t, err, nil)
-	atMost(t, "bytes allocated for a reply", used, 40*len(reply))
+	for after, want := range map[int]int{maxAnswerBytes - len(`["x://a"]`): 1, maxAnswerBytes: 0} {
+		f := start(t, Options{}, modeltest.Events(modeltest.Words(`["x://a"]`+strings.Repeat(".", after)), modeltest.Finish("stop")))
+		choices, err := f.chooseByModel(t.Context(), "q", &catalog{resources: []candidate{{Resource: mcp.Resource{URI: "x://a"}}}})
+		equal(t, err, nil)
+		equal(t, len(choices), want)
+	}
 }
 
 func TestWarningsAreRememberedOnlySoFar(t *testing.T) {

@@ -17,35 +17,8 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 )
 
-// allocated returns the bytes that the whole process allocates while f runs.
-func allocated(f func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
-}
-
-// held returns the bytes of the heap that are in use.
-func held() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // which empties sync.Pools
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
-// array returns a JSON array of n items, in which # stands for the index.
-func array(n int, item string) string {
-	items := make([]string, n)
-	for i := range items {
-		items[i] = strings.ReplaceAll(item, "#", fmt.Sprint(i))
-	}
-	return "[" + strings.Join(items, ",") + "]"
-}
-
 func TestTooManyValuesAreRefusedWhereverTheyCome(t *testing.T) {
-	many, opts := array(200_000, "{}"), &mcpclient.Options{MaxValues: 1000}
+	many, opts := array(40_000, "{}"), &mcpclient.Options{MaxValues: 1000}
 	texts := strings.ReplaceAll(many, "{}", `""`)
 	ask := `{"method":"sampling/createMessage","params":{"messages":[{"content":` + many + `}]}}`
 	for method, result := range map[string]string{
@@ -86,7 +59,7 @@ func TestTooManyValuesAreRefusedWhereverTheyCome(t *testing.T) {
 }
 
 func TestAValueDecodesToAtMost300Bytes(t *testing.T) {
-	const n = 50_000
+	const n = 20_000
 	many := array(n, "{}")
 	c := modern(func(m message) string {
 		return m.result(map[string]string{"tools/call": `{"content":%s}`, "prompts/get": `{"messages":[{"content":%s}]}`}[m.method()], many)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -229,4 +230,49 @@ func TestSubscriptionsAreIndependent(t *testing.T) {
 		_, err = kept.Next(ctx)
 		equal(t, errors.Is(err, mcpclient.ErrClosed), true)
 	})
+}
+
+// A refusalSignal makes HTTP requests, and reports when one gets status 503.
+type refusalSignal chan struct{}
+
+func (s refusalSignal) RoundTrip(r *http.Request) (*http.Response, error) {
+	resp, err := http.DefaultTransport.RoundTrip(r)
+	if err == nil && resp.StatusCode == http.StatusServiceUnavailable {
+		select {
+		case s <- struct{}{}:
+		default:
+		}
+	}
+	return resp, err
+}
+
+func TestACallOverTheServersLimitWaitsAndRunsOnce(t *testing.T) {
+	for _, revision := range []string{"2026-07-28", "2025-11-25"} {
+		t.Run(revision, func(t *testing.T) {
+			t.Parallel()
+			s, started, refused := mcp.NewServer(mcp.Options{}), make(chan struct{}), make(refusalSignal)
+			var runs atomic.Int32
+			addTool(t, s, mcp.Tool{Name: "t"}, func(ctx context.Context, _ string) (string, error) {
+				if runs.Add(1) == 1 {
+					close(started)
+					select {
+					case <-refused:
+					case <-ctx.Done():
+					}
+				}
+				return "ok", nil
+			})
+			h, err := mcphttp.New(s, &mcphttp.Options{MaxCallsInFlight: 1})
+			check(t, err)
+			site := httptest.NewServer(h)
+			t.Cleanup(site.Close)
+			c := dial(t, site.URL, &mcpclient.Options{Protocol: revision, HTTPClient: &http.Client{Transport: refused}})
+			var first sync.WaitGroup
+			first.Go(func() { equal(t, callText(t, c, "t", nil), "ok") })
+			<-started
+			equal(t, callText(t, c, "t", nil), "ok")
+			first.Wait()
+			equal(t, runs.Load(), 2)
+		})
+	}
 }
