@@ -27,15 +27,22 @@ func hugeMessage() io.Reader {
 	return io.MultiReader(strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"`), io.LimitReader(filler{}, 256<<20), strings.NewReader("\"}\n"))
 }
 
-func (p *process) checkPeakMemory() {
+// peakMemory returns the most bytes that have been resident.
+func (p *process) peakMemory() int64 {
 	p.t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	var kib int
+	var kib int64
 	if _, scanErr := fmt.Sscan(peak, &kib); err != nil || scanErr != nil {
 		p.t.Fatal(err, scanErr)
 	}
-	if p.t.Logf("peak memory: %d MiB", kib>>10); kib>>10 >= 128 {
+	return kib << 10
+}
+
+func (p *process) checkPeakMemory() {
+	p.t.Helper()
+	mib := p.peakMemory() >> 20
+	if p.t.Logf("peak memory: %d MiB", mib); mib >= 128 {
 		p.t.Fail()
 	}
 }

@@ -94,7 +94,7 @@ func (in *instance) Watch(ctx context.Context, from core.Origin, stream string) 
 
 func (r *run) listen(ctx context.Context, _ *Request) (Result, error) {
 	filter := r.call.Msg.Param("notifications")
-	uris := wire.Texts(filter.Get("resourceSubscriptions"))
+	uris := subscription.URIs(filter.Get("resourceSubscriptions"))
 	if err := r.checkFilter(ctx, filter, uris); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,9 @@ func Roots(ctx context.Context, key string) ([]Root, error) {
 	}
 	var roots []Root
 	for root := range list.Elements() {
-		roots = append(roots, Root{URI: wire.Text(root.Get("uri")), Name: wire.Text(root.Get("name"))})
+		if uri := wire.Text(root.Get("uri")); uri != "" {
+			roots = append(roots, Root{URI: uri, Name: wire.Text(root.Get("name"))})
+		}
 	}
 	return roots, nil
 }

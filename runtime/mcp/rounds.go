@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"maps"
 	"strconv"
 	"time"
 
@@ -23,7 +22,7 @@ func (r *run) resume(req *Request) error {
 	if !wire.Absent(m.InputResponses) && m.InputResponses.Kind() != mcpjson.Object {
 		return invalidParams(`"inputResponses" must be an object`)
 	}
-	r.withState(func(s *runState) { s.dialogue.Offer(maps.Collect(m.InputResponses.Members())) })
+	r.withState(func(s *runState) { s.dialogue.OfferObject(m.InputResponses) })
 	if wire.Absent(m.RequestState) {
 		return nil
 	}

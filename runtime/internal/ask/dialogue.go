@@ -14,20 +14,32 @@ import (
 type Dialogue struct {
 	used    map[string]mcpjson.Raw // answers that the handler has read, in any round
 	offered map[string]mcpjson.Raw // the answers that came last, asked for or not
+	object  mcpjson.Raw            // the same, where they came as one object
 	pending map[string]mcpjson.Raw // the questions of this round
 }
 
 // Offer takes in the answers for the next round.
-func (d *Dialogue) Offer(answers map[string]mcpjson.Raw) { d.offered = answers }
+func (d *Dialogue) Offer(answers map[string]mcpjson.Raw) { d.offered, d.object = answers, nil }
+
+// OfferObject is Offer for the members of an object, which is kept. A client can
+// send millions of them, so they are looked for only when asked for.
+func (d *Dialogue) OfferObject(answers mcpjson.Raw) { d.offered, d.object = nil, answers }
 
 // Answer returns the answer to a question, or nil. Only answers that are read
 // last into later rounds, so a client cannot make the saved state grow.
 func (d *Dialogue) Answer(key string) mcpjson.Raw {
-	if d.used[key] == nil && d.offered[key] != nil {
+	if d.used[key] != nil {
+		return d.used[key]
+	}
+	offered := d.offered[key]
+	if offered == nil {
+		offered = d.object.Get(key)
+	}
+	if offered != nil {
 		if d.used == nil {
 			d.used = map[string]mcpjson.Raw{}
 		}
-		d.used[key], _ = mcpjson.AppendCompact(nil, d.offered[key]) // its message was checked
+		d.used[key], _ = mcpjson.AppendCompact(nil, offered) // its message was checked
 	}
 	return d.used[key]
 }

@@ -16,8 +16,9 @@ import (
 type Source interface {
 	// Await waits for a message to begin. It returns io.EOF at the end.
 	Await() error
-	// Next fills in the call's In and what it knows of its Origin. It may leave
-	// In empty, and may then set Fault and Msg.ID to have a request refused.
+	// Next fills in the call's In and what it knows of its Origin, and may
+	// replace its Meter. It may leave In empty, and may then set Fault and Msg.ID
+	// to have a request refused.
 	Next(*core.Call)
 	// Ready reports whether a whole message is at hand.
 	Ready() bool
@@ -47,6 +48,7 @@ type conn struct {
 	out       *writer
 	limiter   *limiter
 	answers   *answerBudget
+	arguments argumentBudget
 	workers   *workers
 	features  features
 	watchOnce sync.Once
@@ -64,6 +66,7 @@ func Serve(ctx context.Context, config Config) error {
 	c.out = newWriter(config, c.close)
 	c.limiter = newLimiter(config)
 	c.answers = newAnswerBudget(c.Server)
+	c.arguments.limit = 8 * int64(min(c.Server.MaxMessageBytes, 1<<30))
 	c.workers = newWorkers(c.read, c.open.Done())
 
 	c.workers.monitor()

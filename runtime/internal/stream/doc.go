@@ -32,9 +32,10 @@
 //
 // The limiter bounds the requests in each state, and the answerBudget keeps a
 // request QUEUED while there is no room for the answer that it is likely to
-// have. Reading stops (back-pressure) while the queue is full or the client is
-// far behind with its own reading. Cancellations and the client's responses
-// skip the queue, as they are what empties it.
+// have. The argumentBudget can pause a RUNNING request as it decodes. Reading
+// stops (back-pressure) while the queue is full or the client is far behind
+// with its own reading. Cancellations and the client's responses skip the
+// queue, as they are what empties it.
 //
 // # The connection
 //

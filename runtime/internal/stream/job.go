@@ -10,13 +10,15 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// A job is a call and its place on the connection. It is the call's Peer.
+// A job is a call and its place on the connection. It is the call's Peer
+// and Meter.
 type job struct {
 	core.Call
 	conn     *conn
 	feature  *feature // nil for a message that is served in order
 	step     step     // at which the reader stepped away to run it
 	reserved bool     // it has room in the answerBudget
+	decoded  int64    // its part of the argumentBudget
 }
 
 var jobs = sync.Pool{New: func() any { return new(job) }}
@@ -26,7 +28,7 @@ var jobs = sync.Pool{New: func() any { return new(job) }}
 func (c *conn) serveNext() bool {
 	j := jobs.Get().(*job)
 	j.Reuse()
-	j.conn, j.Peer, j.Session = c, j, c.session
+	j.conn, j.Peer, j.Meter, j.Session = c, j, j, c.session
 	defer j.release()
 	c.Source.Next(&j.Call)
 	if len(j.In) > 0 {
@@ -43,6 +45,9 @@ func (c *conn) serveNext() bool {
 
 func (j *job) release() {
 	j.conn.Source.Done(&j.Call)
+	if j.decoded > 0 {
+		j.conn.arguments.release(j)
+	}
 	j.conn, j.feature = nil, nil
 	j.Reset()
 	jobs.Put(j)

@@ -17,7 +17,7 @@ import (
 // tools are methods that tests can steer and count.
 type tools struct {
 	release         chan struct{}
-	started, result atomic.Int64 // calls; bytes returned
+	started, result atomic.Int64 // calls; bytes returned or decoded
 }
 
 func (s *tools) methods() map[string]func(*core.Call) string {
@@ -43,6 +43,15 @@ func (s *tools) methods() map[string]func(*core.Call) string {
 		"quick": func(*core.Call) string { return "quick" },
 		"block": block, "exit": exit, wire.SetLevel: exit,
 		"megabyte": large(1_000_000), "medium": large(60_000),
+		"swell": func(c *core.Call) string {
+			for range 100 {
+				if !c.Reserve(1 << 20) {
+					return ""
+				}
+				s.result.Add(1 << 20)
+			}
+			return block(c)
+		},
 		"wait": func(c *core.Call) string {
 			if _, err := c.Wait(); err != nil {
 				return err.Error()
@@ -212,5 +221,20 @@ func TestSlowCallsOfUnknownSizeAllComeToRun(t *testing.T) {
 		if synctest.Wait(); s.started.Load() != 1000 {
 			c.t.Errorf("%d calls run", s.started.Load())
 		}
+	})
+}
+
+func TestCallsWaitForRoomToDecodeTheirArguments(t *testing.T) {
+	s := new(tools)
+	connect(t, nil, s.methods, func(c *client) {
+		c.send("swell", 20)
+		c.send("quick", 1)
+		c.expect(1, "quick")
+		time.Sleep(time.Minute)
+		if held := s.result.Load() >> 20; held > 128+100 || s.started.Load() == 0 {
+			c.t.Errorf("%d MiB of arguments are held, and %d calls run", held, s.started.Load())
+		}
+		close(s.release)
+		c.expect(20, "released")
 	})
 }

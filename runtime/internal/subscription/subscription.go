@@ -19,6 +19,20 @@ const (
 	maxBytes = 64 << 10
 )
 
+// URIs returns the strings of an array, stopping once there are too many for
+// CheckLimits.
+func URIs(array mcpjson.Raw) (uris []string) {
+	for element := range array.Elements() {
+		if uri, ok := element.Text(); ok {
+			uris = append(uris, uri)
+		}
+		if len(uris) > maxURIs {
+			break
+		}
+	}
+	return uris
+}
+
 // CheckLimits returns an error if one client may not subscribe to so much.
 func CheckLimits(uris []string) error {
 	size := 0
