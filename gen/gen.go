@@ -46,7 +46,8 @@ func (d Diagnostic) String() string { return diag.Diagnostic(d).String() }
 // are those of the go command; the default is ".".
 //
 // Faults in the source are in the result's Diagnostics. The error is for a
-// run that could not be made at all, as outside a module.
+// run that could not be made at all, as outside a module, or that ctx ended.
+// That is noticed between steps, such as the checking or writing of a package.
 func Generate(ctx context.Context, config Config, patterns ...string) (*Result, error) {
 	program, found, err := read(ctx, config, patterns)
 	if err != nil {
@@ -61,6 +62,9 @@ func Generate(ctx context.Context, config Config, patterns ...string) (*Result, 
 		if m := found.Models[pkg]; m != nil {
 			if file.New, err = emit.File(m); err != nil {
 				return nil, fmt.Errorf("generating %s: %w", file.Path, err)
+			}
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
 		}
 		if (file.Old != nil || file.New != nil) && !found.Excluded[pkg] {
@@ -80,7 +84,8 @@ func read(ctx context.Context, config Config, patterns []string) (*load.Program,
 	if program.Faults.Failed() {
 		return program, &analyze.Result{Diagnostics: program.Faults}, nil
 	}
-	return program, analyze.Program(program), nil
+	found := analyze.Program(program)
+	return program, found, ctx.Err()
 }
 
 // DirectiveHelp describes every directive and option, as plain text.

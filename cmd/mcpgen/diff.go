@@ -25,24 +25,30 @@ removing a feature. Either file may be -, for standard input.`,
 	}
 }
 
-func runDiff(_ context.Context, args []string, std streams) error {
+func runDiff(ctx context.Context, args []string, std streams) error {
 	if len(args) != 2 {
 		return usagef("diff takes two manifests, got %d", len(args))
 	}
 	if args[0] == "-" && args[1] == "-" {
 		return usagef("only one manifest can come from standard input")
 	}
-	before, err := readManifest(args[0], std)
-	if err != nil {
-		return err
-	}
-	after, err := readManifest(args[1], std)
+	changes, err := untilInterrupted(ctx, func() ([]gen.Change, error) {
+		before, err := readManifest(args[0], std)
+		if err != nil {
+			return nil, err
+		}
+		after, err := readManifest(args[1], std)
+		if err != nil {
+			return nil, err
+		}
+		return after.ChangesSince(before), nil
+	})
 	if err != nil {
 		return err
 	}
 
 	var breaking, compatible []gen.Change
-	for _, c := range after.ChangesSince(before) {
+	for _, c := range changes {
 		if c.Breaking {
 			breaking = append(breaking, c)
 		} else {

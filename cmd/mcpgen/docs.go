@@ -37,9 +37,9 @@ size in a model's context. --update rewrites only what is between these lines:
 					return err
 				}
 				if *update != "" {
-					return updateDocs(m, *update, *check, std)
+					return updateDocs(ctx, m, *update, *check, std)
 				}
-				page, err := m.Markdown()
+				page, err := untilInterrupted(ctx, m.Markdown)
 				if err == nil {
 					_, err = std.out.Write(page)
 				}
@@ -49,12 +49,12 @@ size in a model's context. --update rewrites only what is between these lines:
 	}
 }
 
-func updateDocs(m *gen.Manifest, path string, check bool, std streams) error {
+func updateDocs(ctx context.Context, m *gen.Manifest, path string, check bool, std streams) error {
 	old, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	updated, err := m.UpdateMarkdown(old)
+	updated, err := untilInterrupted(ctx, func() ([]byte, error) { return m.UpdateMarkdown(old) })
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s: %w", path, err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,10 +13,6 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen"
 	"github.com/mcpgen/mcpgen/internal/suggest"
-
-	// Generated code may import this. Importing it here puts it in the go.sum and
-	// vendor folder of a module that has mcpgen as a tool, before the first run.
-	_ "github.com/mcpgen/mcpgen/runtime/mcphttp"
 )
 
 func generateCommand() *command {
@@ -49,8 +46,8 @@ func mistypedCommand(ctx context.Context, args []string) error {
 		return nil
 	}
 	word := args[0]
-	if exec.CommandContext(ctx, "go", "list", "-find", "--", word).Run() == nil {
-		return nil
+	if exec.CommandContext(ctx, "go", "list", "-find", "--", word).Run() == nil || ctx.Err() != nil {
+		return interrupted(ctx)
 	}
 	info, err := os.Stat(word)
 	switch near := suggest.Nearest(word, commandNames()); {
@@ -79,11 +76,11 @@ func addSourceFlags(flags *pflag.FlagSet) *sourceFlags {
 
 // generate runs the generator, without writing, and reports what it found.
 func (s *sourceFlags) generate(ctx context.Context, patterns []string, std streams) (*gen.Result, error) {
-	result, err := gen.Generate(ctx, s.config, patterns...)
+	result, err := untilInterrupted(ctx, func() (*gen.Result, error) { return gen.Generate(ctx, s.config, patterns...) })
 	if err != nil {
 		return nil, err
 	}
-	return result, s.report(result.Diagnostics, std)
+	return result, cmp.Or(s.report(result.Diagnostics, std), interrupted(ctx))
 }
 
 // report prints diagnostics, and returns an error if they fail the run.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ module whose RegisterMCP it calls. Keep the manifest of each release for "mcpgen
 				if err != nil {
 					return err
 				}
-				text, err := m.JSON()
+				text, err := untilInterrupted(ctx, m.JSON)
 				if err != nil {
 					return err
 				}
@@ -45,11 +46,15 @@ module whose RegisterMCP it calls. Keep the manifest of each release for "mcpgen
 
 // describe returns a server's manifest, and reports what is wrong in its source.
 func (s *sourceFlags) describe(ctx context.Context, patterns []string, std streams) (*gen.Manifest, error) {
-	m, diagnostics, err := gen.Describe(ctx, s.config, patterns...)
+	var diagnostics []gen.Diagnostic
+	m, err := untilInterrupted(ctx, func() (m *gen.Manifest, err error) {
+		m, diagnostics, err = gen.Describe(ctx, s.config, patterns...)
+		return m, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return m, s.report(diagnostics, std)
+	return m, cmp.Or(s.report(diagnostics, std), interrupted(ctx))
 }
 
 func saveManifest(path string, text []byte) error {

@@ -31,7 +31,7 @@ func (b *typeBuilder) fillEnum(m *model.Type, obj *types.TypeName) {
 		if b.canName(obj) && b.canName(v.constant) && b.isInEveryBuild(v.constant) {
 			s := speller{analyzer: b.analyzer}
 			s.name(v.constant, nil)
-			v.Constant = s.pieces
+			v.Constant = s.spelling()
 		}
 		m.Values = append(m.Values, v.EnumValue)
 	}
@@ -83,7 +83,10 @@ func (p *program) constantsOf(obj *types.TypeName) []*types.Const {
 
 // members returns what a package declares, in source order.
 func (p *program) members(pkg *types.Package) []types.Object {
-	var objs []types.Object
+	objs, known := p.declared[pkg]
+	if known {
+		return objs
+	}
 	for _, name := range pkg.Scope().Names() {
 		objs = append(objs, pkg.Scope().Lookup(name))
 	}
@@ -91,6 +94,7 @@ func (p *program) members(pkg *types.Package) []types.Object {
 		a, b := p.Fset.PositionFor(x.Pos(), false), p.Fset.PositionFor(y.Pos(), false)
 		return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)
 	})
+	p.declared[pkg] = objs
 	return objs
 }
 

@@ -28,7 +28,7 @@ type candidate struct {
 }
 
 // properties returns the fields that encoding/json would use, in its order.
-func (b *typeBuilder) properties(t types.Type) []candidate {
+func (b *typeBuilder) properties(t types.Type, at site) []candidate {
 	var found []candidate
 	var visited typeutil.Map
 	type embedding struct {
@@ -37,17 +37,24 @@ func (b *typeBuilder) properties(t types.Type) []candidate {
 	}
 	for level := []embedding{{t: t}}; len(level) > 0; {
 		var next []embedding
+		var uses typeutil.Map // how often each struct is embedded at this depth
+		for _, e := range level {
+			if !b.fits(e.t, at) {
+				return nil
+			}
+			n, _ := uses.At(e.t).(int)
+			uses.Set(e.t, n+1)
+		}
 		for _, e := range level {
 			if visited.Set(e.t, true) != nil {
 				continue
 			}
-			// Embedded twice at one depth, a struct's fields hide each other.
-			copies := 0
-			for _, other := range level {
-				if types.Identical(other.t, e.t) {
-					copies++
-				}
+			if len(e.via) > maxEmbedding {
+				b.fault(at, "make some of them named fields", "structs are embedded over %d levels deep in %s", maxEmbedding, b.typeString(t))
+				return nil
 			}
+			// Embedded twice at one depth, a struct's fields hide each other.
+			copies := uses.At(e.t).(int)
 			s := e.t.Underlying().(*types.Struct)
 			for i := range s.NumFields() {
 				c := candidate{b.readTag(s.Field(i), s.Tag(i)), e.via, append(slices.Clone(e.index), i)}
@@ -98,7 +105,7 @@ func (b *typeBuilder) reportClash(first, second candidate) {
 
 func (b *typeBuilder) structFields(t types.Type, outer site) []*model.Field {
 	var fields []*model.Field
-	for _, c := range b.properties(t) {
+	for _, c := range b.properties(t, outer) {
 		s, owner := outer, t
 		for _, embedded := range c.via {
 			s = b.enter(s, owner, embedded)
@@ -106,7 +113,7 @@ func (b *typeBuilder) structFields(t types.Type, outer site) []*model.Field {
 		}
 		fields = append(fields, b.field(t, c, b.enter(s, owner, c.field)))
 	}
-	if len(fields) == 0 {
+	if len(fields) == 0 && len(*outer.faults) == 0 {
 		b.warnOpaque(t, outer)
 	}
 	return fields
@@ -140,7 +147,7 @@ func (b *typeBuilder) field(owner types.Type, c candidate, s site) *model.Field 
 	if own && b.decoding && !isPropertyName(f.Name) {
 		b.oddNames[f] = true
 	}
-	if c.omitZero {
+	if c.omitZero && b.measure(t).parts <= maxParts {
 		b.zeroTest(f, t, s)
 	}
 	b.later = append(b.later, func() { b.applyTag(f, c.fieldTag, s) })
@@ -178,12 +185,19 @@ func (b *typeBuilder) applyTag(f *model.Field, c *fieldTag, s site) {
 // reach a field.
 func (b *typeBuilder) selector(t types.Type, c candidate, s site) []model.Embedded {
 	var via []model.Embedded
+	promoted := false // the step is not a field of t itself
 	for _, step := range append(slices.Clone(c.via), c.field) {
 		elem, isPointer := pointee(step.Type())
 		if step != c.field && !b.canName(step) && !isPointer {
-			continue // Go promotes what is inside it
+			promoted = true // Go promotes what is inside it
+			continue
 		}
-		if found, _, _ := types.LookupFieldOrMethod(t, true, b.pkg.Types, step.Name()); found != step {
+		reachable := b.canName(step)
+		if promoted {
+			found, _, _ := types.LookupFieldOrMethod(t, true, b.pkg.Types, step.Name())
+			reachable = found == step
+		}
+		if !reachable {
 			b.fault(s, "export "+step.Name(), "generated code in package %s cannot reach the field %s", b.pkg.Name, step.Name())
 			return nil
 		}
@@ -195,7 +209,7 @@ func (b *typeBuilder) selector(t types.Type, c candidate, s site) []model.Embedd
 			e.Pointer = new(model.Type)
 			b.setSpelling(e.Pointer, elem)
 		}
-		via, t = append(via, e), elem
+		via, t, promoted = append(via, e), elem, false
 	}
 	return via
 }

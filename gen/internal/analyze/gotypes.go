@@ -67,6 +67,9 @@ func isStringSlice(t types.Type) bool {
 
 // typeString spells a type for a message.
 func (a *analyzer) typeString(t types.Type) string {
+	if _, isAlias := t.(*types.Alias); !isAlias && a.measure(t).parts > maxInline {
+		return "this type"
+	}
 	return types.TypeString(t, func(pkg *types.Package) string {
 		if pkg == a.pkg.Types {
 			return ""

@@ -6,12 +6,6 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
-// A hiddenUse is the first use of a type that generated code cannot name.
-type hiddenUse struct {
-	t    types.Type
-	site site
-}
-
 // setSpelling says how generated code writes t, or that it cannot.
 func (b *typeBuilder) setSpelling(m *model.Type, t types.Type) {
 	spelling, hidden := b.spell(t)
@@ -30,9 +24,9 @@ func (b *typeBuilder) requireName(t types.Type, s site) model.Spelling {
 	return spelling
 }
 
-// mostInline limits the values in a hidden type, counting each use of the hidden
+// maxInline limits the values in a hidden type, counting each use of the hidden
 // types within it, since their code is repeated there.
-const mostInline = 2000
+const maxInline = 2000
 
 // checkHidden reports the hidden types that contain themselves, or too much.
 // Others are read and written in place, but these need a function, and so a name.
@@ -49,7 +43,7 @@ func (b *typeBuilder) checkHidden() {
 				n += size(child)
 			}
 			sizes[t] = n
-			if use, built := b.hidden[t]; built && n > mostInline {
+			if use, built := b.firstUse[t]; built && n > maxInline {
 				sizes[t] = 1 // so that only the innermost is reported
 				b.requireName(use.t, use.site)
 			}
@@ -58,7 +52,7 @@ func (b *typeBuilder) checkHidden() {
 	}
 	for _, t := range b.all {
 		if size(t); t.Hidden && t.Recursive {
-			b.requireName(b.hidden[t].t, b.hidden[t].site)
+			b.requireName(b.firstUse[t].t, b.firstUse[t].site)
 		}
 	}
 }

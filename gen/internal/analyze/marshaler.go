@@ -40,6 +40,9 @@ func (b *typeBuilder) fillMarshaler(m *model.Type, t types.Type) {
 // mapKey returns the model of a map's key. As in encoding/json, JSON methods do
 // not count there, and a string type is written without its text method.
 func (b *typeBuilder) mapKey(t types.Type, s site) *model.Type {
+	if !b.fits(t, s) {
+		return new(model.Type)
+	}
 	if m, ok := b.keys.At(t).(*model.Type); ok {
 		return m
 	}

@@ -50,6 +50,9 @@ type analyzer struct {
 	decoded, encoded *typeBuilder
 	fields           map[*model.Field]fieldSource
 	receivers        map[string]*model.Receiver
+	// importedAliases holds the exported aliases of the package's imports, by the
+	// defined type that each stands for. It is filled when first needed.
+	importedAliases map[*types.TypeName][]*types.TypeName
 	// oddNames holds the user's nested properties whose names not every host takes.
 	oddNames map[*model.Field]bool
 }
@@ -94,8 +97,10 @@ func (a *analyzer) run() *model.Package {
 	}
 	a.completers(completers)
 	markRecursive(slices.Concat(a.decoded.all, a.encoded.all))
-	a.decoded.checkHidden()
-	a.encoded.checkHidden()
+	for _, b := range []*typeBuilder{a.decoded, a.encoded} {
+		b.checkNesting()
+		b.checkHidden()
+	}
 	for f := range a.oddNames {
 		a.Warnf(a.fields[f].pos, "some hosts refuse a property named %q", f.Name).Hint(propertyRule)
 	}

@@ -29,6 +29,9 @@ type program struct {
 	unions     map[*types.TypeName][]variant
 	// constants holds each package's constants by their type, in source order.
 	constants map[*types.Package]map[*types.TypeName][]*types.Const
+	// declared holds what each package declares, in source order.
+	declared map[*types.Package][]types.Object
+	extents  map[types.Type]extent
 	// claims holds the names that each package puts on a server.
 	claims map[*source.Package][]claim
 	// headers holds the user's header= tags, and whether a tool mirrors each.
@@ -58,6 +61,8 @@ func Program(src source.Program) *Result {
 		constants:  map[*types.Package]map[*types.TypeName][]*types.Const{},
 		claims:     map[*source.Package][]claim{},
 		everyBuild: map[*ast.File]bool{},
+		declared:   map[*types.Package][]types.Object{},
+		extents:    map[types.Type]extent{},
 		headers:    map[token.Pos]bool{},
 	}
 	result := &Result{Models: map[*source.Package]*model.Package{}, Excluded: map[*source.Package]bool{}, Diagnostics: p.List}

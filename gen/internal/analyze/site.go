@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/gen/internal/diag"
@@ -38,7 +39,13 @@ func (p *program) enter(s site, owner types.Type, field *types.Var) site {
 	if named, ok := types.Unalias(owner).(*types.Named); ok {
 		step = named.Obj().Pkg().Name() + "." + named.Obj().Name() + "." + step
 	}
-	s.path = append(s.path[:len(s.path):len(s.path)], step)
+	const maxSteps = 32 // of a path in a message
+	if len(s.path) == maxSteps {
+		step = "…"
+	}
+	if len(s.path) <= maxSteps {
+		s.path = append(slices.Clip(s.path), step)
+	}
 	return s
 }
 
@@ -46,7 +53,8 @@ func (p *program) enter(s site, owner types.Type, field *types.Var) site {
 // since the cure for all is the same.
 func (p *program) fault(s site, remedy, format string, args ...any) {
 	f := typeFault{s.path, fmt.Sprintf(format, args...), remedy}
-	if *s.faults = append(*s.faults, f); len(*s.faults) > 1 {
+	*s.faults = append(*s.faults, f)
+	if len(*s.faults) > 1 {
 		return
 	}
 	d := s.report(p.Errorf, f.message)

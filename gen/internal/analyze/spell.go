@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"iter"
@@ -15,32 +16,60 @@ import (
 func (a *analyzer) spell(t types.Type) (spelling model.Spelling, hidden string) {
 	s := speller{analyzer: a}
 	s.write(t)
-	return s.pieces, s.hidden
+	return s.spelling(), s.hidden
 }
+
+// A type with more parts than this is not written out where it can be avoided.
+const maxSpelledParts = 64
 
 type speller struct {
 	*analyzer
-	pieces model.Spelling
-	hidden string
+	pieces  model.Spelling
+	pending strings.Builder // literal text that follows pieces
+	hidden  string
 }
 
-func (s *speller) text(text string) {
-	if last := len(s.pieces) - 1; last >= 0 && s.pieces[last].PkgPath == "" {
-		s.pieces[last].Text += text
+func (s *speller) text(text string) { s.pending.WriteString(text) }
+
+func (s *speller) spelling() model.Spelling {
+	if s.pending.Len() > 0 {
+		s.pieces = append(s.pieces, model.Piece{Text: s.pending.String()})
+		s.pending.Reset()
+	}
+	return s.pieces
+}
+
+func (s *speller) piece(p model.Piece) {
+	if p.PkgPath == "" {
+		s.text(p.Text)
 	} else {
-		s.pieces = append(s.pieces, model.Piece{Text: text})
+		s.pieces = append(s.spelling(), p)
+	}
+}
+
+// alias prefers the target's spelling, as one model serves both. It takes the
+// alias's name if the target is long, or out of reach.
+func (s *speller) alias(t *types.Alias) {
+	nameable, parts := s.canName(t.Obj()), s.measure(t).parts
+	if nameable && parts > maxSpelledParts || parts > maxInline {
+		s.name(t.Obj(), t.TypeArgs())
+		return
+	}
+	target, hidden := s.spell(t.Rhs())
+	if nameable && hidden != "" {
+		s.name(t.Obj(), t.TypeArgs())
+		return
+	}
+	s.hidden = cmp.Or(s.hidden, hidden)
+	for _, p := range target {
+		s.piece(p)
 	}
 }
 
 func (s *speller) write(t types.Type) {
 	switch t := t.(type) {
 	case *types.Alias:
-		// One model serves an alias and its target, so the target is the better name.
-		if _, hidden := s.spell(t.Rhs()); hidden != "" && s.canName(t.Obj()) {
-			s.name(t.Obj(), t.TypeArgs())
-		} else {
-			s.write(t.Rhs())
-		}
+		s.alias(t)
 	case *types.Named:
 		if alias := s.aliasFor(t); alias != nil {
 			s.name(alias, nil)
@@ -86,7 +115,7 @@ func (s *speller) name(obj types.Object, args *types.TypeList) {
 	if pkg := obj.Pkg(); pkg == nil || pkg == s.pkg.Types {
 		s.text(obj.Name())
 	} else {
-		s.pieces = append(s.pieces, model.Piece{Text: obj.Name(), PkgPath: pkg.Path(), PkgName: pkg.Name()})
+		s.piece(model.Piece{Text: obj.Name(), PkgPath: pkg.Path(), PkgName: pkg.Name()})
 	}
 	if args.Len() > 0 {
 		s.text("[")
@@ -108,10 +137,20 @@ func (s *speller) need(obj types.Object) {
 
 func (s *speller) structType(t *types.Struct) {
 	s.text("struct{")
+	grouped := false // the line has names already
 	for i := range t.NumFields() {
 		f := t.Field(i)
 		s.need(f)
-		s.text("\n")
+		if !grouped {
+			s.text("\n")
+		}
+		// "L, R T" stays so if T is long, or nested literals would double.
+		grouped = i+1 < t.NumFields() && t.Field(i+1).Type() == f.Type() && t.Tag(i+1) == t.Tag(i) &&
+			!f.Embedded() && !t.Field(i+1).Embedded() && s.measure(f.Type()).parts > maxSpelledParts
+		if grouped {
+			s.text(f.Name() + ", ")
+			continue
+		}
 		if !f.Embedded() {
 			s.text(f.Name() + " ")
 			s.write(f.Type())
@@ -179,11 +218,20 @@ func (s *speller) aliasFor(t *types.Named) types.Object {
 	if s.canName(t.Obj()) {
 		return nil
 	}
-	for _, pkg := range s.pkg.Types.Imports() {
-		for _, name := range pkg.Scope().Names() {
-			if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && obj.IsAlias() && obj.Exported() && types.Identical(obj.Type(), t) {
-				return obj
+	if s.importedAliases == nil {
+		s.importedAliases = map[*types.TypeName][]*types.TypeName{}
+		for _, pkg := range s.pkg.Types.Imports() {
+			for _, name := range pkg.Scope().Names() {
+				if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && obj.IsAlias() && obj.Exported() {
+					target := typeName(obj.Type())
+					s.importedAliases[target] = append(s.importedAliases[target], obj)
+				}
 			}
+		}
+	}
+	for _, alias := range s.importedAliases[t.Obj()] {
+		if types.Identical(alias.Type(), t) {
+			return alias
 		}
 	}
 	return nil

@@ -19,21 +19,28 @@ type typeBuilder struct {
 	built typeutil.Map // of map[token.Pos]*model.Type, by literalPos
 	// keys and asked hold the types that differ from their usual selves, as map
 	// keys and under a bare enum tag.
-	keys   typeutil.Map
-	asked  map[*model.Type]*model.Type
-	all    []*model.Type
-	faults map[*model.Type]typeFault // to repeat at each later use
-	hidden map[*model.Type]hiddenUse
+	keys     typeutil.Map
+	asked    map[*model.Type]*model.Type
+	all      []*model.Type
+	faults   map[*model.Type]typeFault // to repeat at each later use
+	firstUse map[*model.Type]typeUse
+	full     bool // maxTypes has been reached
 	// later holds work that needs whole types, which a cycle may not yet have.
 	later      []func()
 	depth      int // of calls to build
 	hasHeaders bool
 }
 
+// A typeUse is a Go type, and the place that uses it.
+type typeUse struct {
+	t    types.Type
+	site site
+}
+
 func newTypeBuilder(a *analyzer, decoding bool) *typeBuilder {
 	b := &typeBuilder{
 		analyzer: a, decoding: decoding, jsonMethod: marshalJSON, textMethod: marshalText,
-		faults: map[*model.Type]typeFault{}, asked: map[*model.Type]*model.Type{}, hidden: map[*model.Type]hiddenUse{},
+		faults: map[*model.Type]typeFault{}, asked: map[*model.Type]*model.Type{}, firstUse: map[*model.Type]typeUse{},
 	}
 	if decoding {
 		b.jsonMethod, b.textMethod = unmarshalJSON, unmarshalText
@@ -57,6 +64,9 @@ func (b *typeBuilder) build(t types.Type, s site) *model.Type {
 		b.unresolved = append(b.unresolved, s.pos)
 		return new(model.Type)
 	}
+	if !b.fits(t, s) {
+		return new(model.Type)
+	}
 	identical, _ := b.built.At(t).(map[token.Pos]*model.Type)
 	if identical == nil {
 		identical = map[token.Pos]*model.Type{}
@@ -69,7 +79,11 @@ func (b *typeBuilder) build(t types.Type, s site) *model.Type {
 		}
 		return m
 	}
+	if !b.hasRoomForType(s) {
+		return new(model.Type)
+	}
 	m := b.named(t)
+	b.firstUse[m] = typeUse{t, s}
 	identical[literalPos(t)] = m
 	b.all = append(b.all, m)
 
@@ -77,9 +91,7 @@ func (b *typeBuilder) build(t types.Type, s site) *model.Type {
 	b.depth++
 	b.fill(m, t, s)
 	b.depth--
-	if b.setSpelling(m, t); m.Hidden {
-		b.hidden[m] = hiddenUse{t, s}
-	}
+	b.setSpelling(m, t)
 	if len(*s.faults) > before {
 		f := (*s.faults)[before]
 		f.path = f.path[len(s.path):]

@@ -21,15 +21,22 @@ func (b *typeBuilder) zeroTest(f *model.Field, t types.Type, s site) {
 		f.OmitZero = model.ZeroCompare
 	default:
 		f.OmitZero = model.ZeroEachField
-		if !b.decoding && !b.zeroParts(f, t, "") {
+		if steps := maxZeroSteps; !b.decoding && !b.zeroParts(f, t, "", &steps) {
 			b.fault(s, "give it an IsZero method, make the field a pointer", "omitzero cannot see whether all of %s is zero", b.typeString(t))
 		}
 	}
 }
 
-// zeroParts adds the parts of t, and reports whether it could reach them all.
-func (b *typeBuilder) zeroParts(f *model.Field, t types.Type, selector string) bool {
-	const mostParts = 256
+// maxZeroSteps limits the fields and elements that one omitzero looks into.
+const maxZeroSteps = 2000
+
+// zeroParts adds the parts of t, and reports whether it could reach them all in
+// the steps that are left.
+func (b *typeBuilder) zeroParts(f *model.Field, t types.Type, selector string, steps *int) bool {
+	*steps--
+	if *steps < 0 {
+		return false
+	}
 	if canBeNil(t) {
 		f.ZeroParts = append(f.ZeroParts, model.ZeroPart{Selector: selector})
 		return true
@@ -42,13 +49,13 @@ func (b *typeBuilder) zeroParts(f *model.Field, t types.Type, selector string) b
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		for field := range u.Fields() {
-			if field.Name() != "_" && (!b.canName(field) || !b.zeroParts(f, field.Type(), selector+"."+field.Name())) {
+			if field.Name() != "_" && (!b.canName(field) || !b.zeroParts(f, field.Type(), selector+"."+field.Name(), steps)) {
 				return false
 			}
 		}
 	case *types.Array:
 		for i := range u.Len() {
-			if len(f.ZeroParts) > mostParts || !b.zeroParts(f, u.Elem(), fmt.Sprintf("%s[%d]", selector, i)) {
+			if !b.zeroParts(f, u.Elem(), fmt.Sprintf("%s[%d]", selector, i), steps) {
 				return false
 			}
 		}

@@ -25,7 +25,7 @@ type Change struct {
 
 // Changes lists the differences, in the order of the manifests.
 func Changes(before, after *manifest.Manifest) []Change {
-	r := new(report)
+	r := &report{budget: budgetFor(before, after)}
 	r.server(before, after)
 	r.features("tool", before.Tools, after.Tools, aliasKeys)
 	r.features("resource", before.Resources, after.Resources, uriKeys)
@@ -35,9 +35,13 @@ func Changes(before, after *manifest.Manifest) []Change {
 }
 
 type report struct {
-	changes []Change
-	subject string
-	proofs  map[[2]string]bool // answers of patternWithin
+	changes    []Change
+	subject    string
+	proofs     map[[2]string]bool // answers of patternWithin
+	proofSteps int                // that they have taken
+
+	budget int64 // see spend
+	depth  int   // of the schemas being compared
 }
 
 func (r *report) addf(breaking bool, format string, args ...any) {

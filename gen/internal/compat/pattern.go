@@ -7,8 +7,13 @@ import (
 	"unicode"
 )
 
-// patternBudget bounds the steps of one proof, which can need exponentially many.
-const patternBudget = 2_000_000
+// A proof can need exponentially many steps. Once all the proofs of a report have
+// taken maxReportSteps, each later one gets only enough for simple patterns.
+const (
+	maxProofSteps  = 2_000_000
+	maxReportSteps = 10 * maxProofSteps
+	minProofSteps  = 20_000
+)
 
 // patternWithin remembers its answers, as many fields may share a pattern.
 func (r *report) patternWithin(inner, outer string) bool {
@@ -17,15 +22,18 @@ func (r *report) patternWithin(inner, outer string) bool {
 	}
 	pair := [2]string{inner, outer}
 	if _, known := r.proofs[pair]; !known {
-		r.proofs[pair] = patternWithin(inner, outer)
+		allowed := min(maxProofSteps, max(maxReportSteps-r.proofSteps, minProofSteps))
+		left := allowed
+		r.proofs[pair] = patternWithin(inner, outer, &left)
+		r.proofSteps = min(r.proofSteps+allowed-left, maxReportSteps)
 	}
 	return r.proofs[pair]
 }
 
 // patternWithin reports whether every string that has a match of inner can be
 // shown to have one of outer. It runs both as automata over all strings at
-// once, looking for one that only inner accepts.
-func patternWithin(inner, outer string) bool {
+// once, looking for one that only inner accepts, until the steps run out.
+func patternWithin(inner, outer string, steps *int) bool {
 	x, y := compile(inner), compile(outer)
 	if x == nil || y == nil {
 		return false
@@ -37,12 +45,13 @@ func patternWithin(inner, outer string) bool {
 	letters := alphabet(x, y)
 	queue := []state{{[]uint32{uint32(x.Start)}, []uint32{uint32(y.Start)}, -1}}
 	seen := map[string]bool{}
-	for budget := patternBudget; len(queue) > 0; queue = queue[1:] {
+	for ; len(queue) > 0; queue = queue[1:] {
 		s := queue[0]
 		for _, r := range letters {
 			nextX, acceptsX := x.advance(s.x, s.last, r)
 			nextY, acceptsY := y.advance(s.y, s.last, r)
-			if budget -= 1 + len(nextX) + len(nextY) + x.spent() + y.spent(); budget < 0 || r < 0 && acceptsX && !acceptsY {
+			*steps -= 1 + len(nextX) + len(nextY) + x.spent() + y.spent()
+			if *steps < 0 || r < 0 && acceptsX && !acceptsY {
 				return false
 			}
 			if r < 0 || nextX == nil {

@@ -130,7 +130,7 @@ func TestPatternsAreComparedByWhatTheyMatch(t *testing.T) {
 			for _, text := range texts {
 				want = want && (!x.MatchString(text) || y.MatchString(text))
 			}
-			if got := patternWithin(inner, outer); got != want {
+			if got := new(report).patternWithin(inner, outer); got != want {
 				t.Errorf("patternWithin(%q, %q) = %v", inner, outer, got)
 			}
 		}
@@ -139,7 +139,7 @@ func TestPatternsAreComparedByWhatTheyMatch(t *testing.T) {
 
 func TestAPatternTooHardToCompareCountsAsDifferent(t *testing.T) {
 	hard := fmt.Sprintf("a[ab]{%d}$", 60)
-	if patternWithin(hard, hard+"|c") {
+	if new(report).patternWithin(hard, hard+"|c") {
 		t.Error("got a proof, which needs 2^60 states")
 	}
 }

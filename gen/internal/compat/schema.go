@@ -38,8 +38,8 @@ var (
 )
 
 // A comparison walks two schemas side by side. It visits each pair of bodies
-// once and never backtracks, so a type that is shared or recursive costs no
-// more than its definition, and its changes are reported where it is first met.
+// once and never backtracks, so the changes of a type that is shared or
+// recursive are reported where it is first met.
 type comparison struct {
 	*report
 	direction
@@ -51,15 +51,26 @@ func newComparison(r *report, d direction) *comparison {
 }
 
 func (c *comparison) notef(at *manifest.Path, e effect, format string, args ...any) {
+	if c.budget < 0 {
+		return
+	}
 	place := c.whole
 	if at != nil {
 		place = c.part + " " + at.String()
 	}
-	c.addf(e&c.breaks != 0, "%s: %s", place, fmt.Sprintf(format, args...))
+	message := place + ": " + fmt.Sprintf(format, args...)
+	if c.spend(len(c.subject) + len(message)) {
+		c.addf(e&c.breaks != 0, "%s", message)
+	}
 }
 
 // schemas compares what two places say of themselves, and then their bodies.
 func (c *comparison) schemas(at *manifest.Path, a, b *schema.Schema) {
+	c.depth++
+	defer func() { c.depth-- }()
+	if !c.spend(placeCost(a) + placeCost(b)) {
+		return
+	}
 	c.descriptions(at, a, b)
 	if schema.Canonical(a.Default) != schema.Canonical(b.Default) {
 		c.notef(at, neither, "%s", transition("default", schema.Show(a.Default), schema.Show(b.Default)))
@@ -79,7 +90,7 @@ func (c *comparison) schemas(at *manifest.Path, a, b *schema.Schema) {
 
 func (c *comparison) bodies(at *manifest.Path, a, b *schema.Schema) {
 	pair := [2]*schema.Schema{a, b}
-	if c.seen[pair] {
+	if c.seen[pair] || !c.spend(bodyCost(a)+bodyCost(b)) {
 		return
 	}
 	c.seen[pair] = true

@@ -19,7 +19,7 @@ func compare(t testing.TB, d direction, before, after string) []Change {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := new(report)
+	r := &report{budget: baseBudget}
 	newComparison(r, d).schemas(nil, a, b)
 	return r.changes
 }
@@ -210,5 +210,51 @@ func BenchmarkSchemas(b *testing.B) {
 				compare(b, arguments, before, after)
 			}
 		})
+	}
+}
+
+// ring is a cycle of n types. Two rings pair up in as many ways as the least
+// common multiple of their lengths.
+func ring(n int) string {
+	var defs []string
+	for i := range n {
+		defs = append(defs, fmt.Sprint("T", i), object("next", ref(fmt.Sprint("T", (i+1)%n))))
+	}
+	return withDefs(object("top", ref("T0")), defs...)
+}
+
+func TestSchemasThatPairUpInTooManyWaysCountAsBreaking(t *testing.T) {
+	if changes := compare(t, arguments, ring(30), ring(31)); changes != nil {
+		t.Errorf("small rings gave %v", changes)
+	}
+	changes := compare(t, arguments, ring(3000), ring(3001))
+	if len(changes) != 1 || !changes[0].Breaking || !strings.HasPrefix(changes[0].Message, "too intricate") {
+		t.Errorf("got %v", changes)
+	}
+}
+
+func TestAReportStaysWithinItsBudget(t *testing.T) {
+	var fields []string
+	for i := range 2000 {
+		fields = append(fields, fmt.Sprint(i, strings.Repeat("x", 10)), text)
+	}
+	long := strings.Repeat("n", 100_000) // in the path of every change
+	changes, size := compare(t, arguments, object(long, object(fields...)), object(long, object())), 0
+	for _, c := range changes {
+		size += len(c.Message)
+	}
+	if last := changes[len(changes)-1]; size > baseBudget || !strings.HasPrefix(last.Message, "too intricate") {
+		t.Errorf("%d bytes, ending in %.40s", size, last.Message)
+	}
+}
+
+func TestLaterPatternsGetFewerSteps(t *testing.T) {
+	const harder = `^(a|b)*a(a|b){8}$`
+	if !new(report).patternWithin(harder, harder+"|c") {
+		t.Fatal("the first proof failed")
+	}
+	spent := &report{proofSteps: maxReportSteps}
+	if spent.patternWithin(harder, harder+"|c") || !spent.patternWithin(`^[a-z]+$`, `^\w+$`) {
+		t.Errorf("after its steps were spent, a report found %v", spent.proofs)
 	}
 }

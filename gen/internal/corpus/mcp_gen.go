@@ -3629,7 +3629,7 @@ func decodeDefaults(d *mcpjson.Decoder, v *Defaults) {
 	d.Default("shout", `"hey"`, func(d *mcpjson.Decoder) {
 		d.Text(&v.Shout)
 	})
-	v.Priority = new(Priority(PriorityHigh))
+	v.Priority = new(PriorityHigh)
 	v.States = []State{StateOpen}
 	v.Limit = new(3)
 	v.Paging.Size = 10

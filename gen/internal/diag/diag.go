@@ -2,7 +2,6 @@
 package diag
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"go/token"
@@ -93,17 +92,17 @@ func (l *List) Sorted() []Diagnostic {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
 	})
 
-	var lines [][]byte
+	var lines []string
 	for i := range sorted {
 		d := &sorted[i]
 		if i == 0 || d.File != sorted[i-1].File {
 			src, _ := os.ReadFile(d.File) // without it, the message stands alone
-			lines = bytes.Split(src, []byte("\n"))
+			lines = strings.Split(string(src), "\n")
 		}
 		if d.Line < 1 || d.Line > len(lines) {
 			continue
 		}
-		line, hasMark := strings.CutPrefix(string(lines[d.Line-1]), byteOrderMark)
+		line, hasMark := strings.CutPrefix(lines[d.Line-1], byteOrderMark)
 		if hasMark {
 			d.Column = max(d.Column-len(byteOrderMark), 1)
 		}
@@ -130,13 +129,27 @@ func (d Diagnostic) String() string {
 	b.WriteString(d.Message)
 	if line := strings.TrimLeft(d.Source, " \t"); line != "" {
 		column := min(max(d.Column-1-(len(d.Source)-len(line)), 0), len(line))
-		before := printable(line[:column])
-		fmt.Fprintf(&b, "\n\t%s%s\n\t%s^", before, printable(line[column:]), strings.Repeat(" ", len([]rune(before))))
+		before, after := excerpt(line, column)
+		fmt.Fprintf(&b, "\n\t%s%s\n\t%s^", before, after, strings.Repeat(" ", len([]rune(before))))
 	}
 	if d.Remedy != "" {
 		b.WriteString("\n\t" + strings.ReplaceAll(d.Remedy, "\n", "\n\t"))
 	}
 	return b.String()
+}
+
+// excerpt returns what is shown on each side of a column. A long line is cut,
+// as it may have many faults.
+func excerpt(line string, column int) (before, after string) {
+	const reach = 200 // bytes
+	before, after = line[:column], line[column:]
+	if len(before) > reach {
+		before = "…" + strings.ToValidUTF8(before[len(before)-reach:], "")
+	}
+	if len(after) > reach {
+		after = strings.ToValidUTF8(after[:reach], "") + "…"
+	}
+	return printable(before), printable(after)
 }
 
 // printable keeps a source line from moving a terminal's cursor.

@@ -4,7 +4,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
-	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 func (g *generator) decodeStruct(p place, t *model.Type) block {
@@ -48,40 +47,4 @@ func (g *generator) decodeField(p place, f *model.Field) block {
 		return append(body, jen.If(jen.Op("!").Add(g.call("Null"))).Block(decode...))
 	}
 	return append(body, decode...)
-}
-
-// defaults sets the defaults of a struct's fields, and those within any struct
-// that may be left out.
-func (g *generator) defaults(p place, t *model.Type) (list block) {
-	for _, f := range t.Fields {
-		if f.Default == "" && (f.Type.Kind != model.Struct || f.Required) {
-			continue
-		}
-		allocate, field := g.reach(p, f)
-		var set block
-		if f.Default == "" {
-			set = g.defaults(field, f.Type)
-		} else {
-			set = g.setDefault(field, f)
-		}
-		if len(set) > 0 {
-			list = append(append(list, allocate...), set...)
-		}
-	}
-	return list
-}
-
-func (g *generator) setDefault(p place, f *model.Field) block {
-	value := mcpjson.Raw(f.Default)
-	if value.Kind() == mcpjson.Null {
-		return nil
-	}
-	if text, ok := value.Text(); ok && f.Quoted {
-		value = mcpjson.Raw(text)
-	}
-	if constant := g.constant(f.Type, value); constant != nil {
-		return block{assign(p, constant)}
-	}
-	decode := jen.Func().Params(g.local("d").Op("*").Add(g.json("Decoder"))).Block(g.decode(p, fieldUse(f))...)
-	return block{g.call("Default", jen.Lit(f.Name), verbatim(f.Default), decode)}
 }

@@ -64,6 +64,8 @@ type generator struct {
 	generics  map[string]string // by the name wanted
 	receivers map[*model.Receiver]string
 	textArgs  map[*model.Type]bool // the arguments of prompts and resources
+
+	defaultCounts map[*model.Field]int
 }
 
 // A sharedKey identifies a declaration that serves every use of a type.
@@ -80,6 +82,8 @@ func newGenerator(pkg *model.Package) *generator {
 		generics:  map[string]string{},
 		receivers: map[*model.Receiver]string{},
 		textArgs:  map[*model.Type]bool{},
+
+		defaultCounts: map[*model.Field]int{},
 	}
 	for _, r := range pkg.Receivers {
 		g.receivers[r] = g.claim(lowerFirst(r.Name))

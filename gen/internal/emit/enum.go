@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
@@ -37,6 +39,11 @@ func (g *generator) readEnum(t *model.Type, c *model.Constraints) jen.Code {
 			jen.Switch(g.local("name")).Block(cases...),
 			jen.Return(g.zero(t))))
 	}).Call(read)
+}
+
+// enumValue returns the value that has a name on the wire.
+func enumValue(t *model.Type, wire string) model.EnumValue {
+	return t.Values[slices.IndexFunc(t.Values, func(v model.EnumValue) bool { return v.Wire == wire })]
 }
 
 // enumConstant writes a value by its constant's name, if the file can.

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,9 +37,12 @@ func (g *generator) schemaLiteral(text mcpjson.Raw, depth int) *jen.Statement {
 
 // layout indents JSON, keeping on one line each value that is short.
 func layout(dst []byte, r mcpjson.Raw, depth int) []byte {
-	const short = 72
+	const (
+		short    = 72
+		maxDepth = 32 // of indentation, which would otherwise outgrow the JSON
+	)
 	kind := r.Kind()
-	if kind != mcpjson.Object && kind != mcpjson.Array {
+	if kind != mcpjson.Object && kind != mcpjson.Array || depth >= maxDepth {
 		return append(dst, r...)
 	}
 	first, between, last := "", ", ", ""
@@ -95,16 +99,12 @@ func (g *generator) constant(t *model.Type, r mcpjson.Raw) jen.Code {
 			return g.duration(d)
 		}
 	case model.Enum:
-		for _, v := range t.Values {
-			if v.Wire == text {
-				return g.enumConstant(t, v)
-			}
-		}
+		return g.enumConstant(t, enumValue(t, text))
 	case model.Pointer:
 		if value := g.constant(t.Elem, r); value != nil && !t.Elem.Hidden {
-			switch t.Elem.Go.String() {
-			case "bool", "string", "int":
-			default:
+			// new takes its type from the value, which a named constant has.
+			named := t.Elem.Kind == model.Enum && enumValue(t.Elem, text).Constant != nil
+			if !named && !slices.Contains([]string{"bool", "string", "int"}, t.Elem.Go.String()) {
 				value = g.convert(t.Elem, value)
 			}
 			return jen.Id("new").Call(value)

@@ -94,6 +94,15 @@ func (n *names) spell(spelling model.Spelling) *jen.Statement {
 	return jen.Id(b.String())
 }
 
+// maxHint is the most of a hint that a name takes. Hints grow with each level
+// of unnamed types.
+const maxHint = 100
+
+func shortHint(hint string) string {
+	letters := []rune(hint)
+	return string(letters[:min(len(letters), maxHint)])
+}
+
 // title names a defined type within other names: Issue, GithubIssue, or
 // PageIssue for Page[Issue]. It is "" for any other type.
 func (n *names) title(t *model.Type) string {

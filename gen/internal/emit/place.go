@@ -45,7 +45,7 @@ func (p place) deref() place {
 
 // inner is a place within a loop over p.
 func (p place) inner(expr jen.Code) place {
-	return place{expr: expr, hint: p.hint + "Item", depth: p.depth + 1}
+	return place{expr: expr, hint: shortHint(p.hint + "Item"), depth: p.depth + 1}
 }
 
 // field is the place of a struct's field. For each embedded pointer on the way,
@@ -61,7 +61,7 @@ func (p place) field(f *model.Field, through func(pointer jen.Code, to *model.Ty
 			through(expr, via.Pointer)
 		}
 	}
-	return place{expr: jen.Add(expr).Dot(f.GoName), hint: p.hint + camel(f.GoName), depth: p.depth}
+	return place{expr: jen.Add(expr).Dot(f.GoName), hint: shortHint(p.hint + camel(f.GoName)), depth: p.depth}
 }
 
 // A block is statements in order.

@@ -29,6 +29,7 @@ func (p *Program) check(cfg packages.Config, annotated []*ownPackage) error {
 		}
 		seen[pkg] = true
 		p.reportUnreadable(pkg)
+		p.reportHugeTypes(pkg)
 		for _, file := range pkg.Files {
 			for _, spec := range file.Imports {
 				switch listing := pkg.imported(spec); {
@@ -70,7 +71,9 @@ func (p *Program) check(cfg packages.Config, annotated []*ownPackage) error {
 		}
 	}
 	for _, pkg := range order {
-		p.checkPackage(pkg)
+		if cfg.Context.Err() == nil {
+			p.checkPackage(pkg)
+		}
 	}
 	return cfg.Context.Err()
 }

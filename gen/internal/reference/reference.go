@@ -39,17 +39,21 @@ var blankLines = regexp.MustCompile(`\n{3,}`)
 // render writes the reference to stand under a heading of the given level.
 func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 	p := page{Title: line(title), Instructions: paragraphs(m.Server.Instructions)}
+	tables := new(budget)
 	for _, f := range m.Tools {
-		s := newSection(f, toolFacts(f))
+		s := newSection(f, toolFacts(f), tables)
 		s.Tokens = tokens(f)
 		p.Tools, p.Tokens = append(p.Tools, s), p.Tokens+s.Tokens
 	}
 	for _, f := range slices.Concat(m.Resources, m.Templates) {
 		facts := slices.Concat(labelled("Name", f.Name), labelled("Type", f.MIMEType))
-		p.Resources = append(p.Resources, newSection(f, facts))
+		p.Resources = append(p.Resources, newSection(f, facts, tables))
 	}
 	for _, f := range m.Prompts {
-		p.Prompts = append(p.Prompts, newSection(f, nil))
+		p.Prompts = append(p.Prompts, newSection(f, nil, tables))
+	}
+	if tables.exceeded() {
+		return nil, fmt.Errorf("the reference's tables would be over the limit of %d MiB", maxTableBytes>>20)
 	}
 	shareResults(p.Tools, p.Resources)
 
@@ -68,7 +72,7 @@ func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 	return append(bytes.TrimSpace(blankLines.ReplaceAll(text, []byte("\n\n"))), '\n'), nil
 }
 
-func newSection(f *manifest.Feature, facts []string) section {
+func newSection(f *manifest.Feature, facts []string, tables *budget) section {
 	facts = slices.Concat(facts, labelled("Toolset", f.Toolset), labelled("Scopes", f.Scopes...), labelled("Former names", f.Aliases...))
 	summary, _, _ := strings.Cut(f.Description, "\n")
 	if i := strings.Index(summary, ". "); i >= 0 {
@@ -76,7 +80,7 @@ func newSection(f *manifest.Feature, facts []string) section {
 	}
 	return section{
 		Name: code(f.ID()), Title: line(f.Title), Summary: cell(summary), Description: paragraphs(f.Description),
-		Facts: strings.Join(facts, " "), Arguments: rows(f.Input), Results: rows(f.Output),
+		Facts: strings.Join(facts, " "), Arguments: tables.rows(f.Input), Results: tables.rows(f.Output),
 	}
 }
 

@@ -89,3 +89,11 @@ func TestUpdateNeedsOnePairOfMarkers(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageThatWouldOutgrowItsLimitIsRefused(t *testing.T) {
+	const depth = 5000 // of arrays, each with a constraint that names all above it
+	nested := strings.Repeat(`{"type":"array","minItems":1,"items":`, depth) + "{}" + strings.Repeat("}", depth)
+	if _, err := Page(parse(t, `"tools":[{"name":"t","inputSchema":`+nested+`}]`)); err == nil || !strings.Contains(err.Error(), "64 MiB") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -16,13 +16,26 @@ type row struct{ Path, Type, Required, Constraints, Description string }
 type table struct {
 	rows  []row
 	first map[*schema.Schema]*manifest.Path // where each body was spelled out
+	*budget
 }
 
-func rows(s *schema.Schema) []row {
+// maxTableBytes limits a page's tables. A definition is described again at each
+// reference to it, so they can far outgrow a manifest.
+const maxTableBytes = 64 << 20
+
+// rowCost is what a row counts for besides its text.
+const rowCost = 256
+
+// A budget is the bytes that a page's tables have taken.
+type budget struct{ used int }
+
+func (b *budget) exceeded() bool { return b.used > maxTableBytes }
+
+func (b *budget) rows(s *schema.Schema) []row {
 	if s == nil {
 		return nil
 	}
-	t := &table{first: map[*schema.Schema]*manifest.Path{}}
+	t := &table{first: map[*schema.Schema]*manifest.Path{}, budget: b}
 	if body := schema.Body(s); body.Type == "object" && schema.MapValues(body) == nil {
 		t.members(nil, body, "")
 	} else {
@@ -49,11 +62,14 @@ func (t *table) members(path *manifest.Path, object *schema.Schema, tag string) 
 // add writes the row of a value, and those of its parts. The elements of an
 // array or a map share its row.
 func (t *table) add(path *manifest.Path, s *schema.Schema, required, tag string) {
+	if t.exceeded() {
+		return
+	}
 	r := row{Path: place(path), Required: required}
 	var types, limits []string
 	var body *schema.Schema // of the innermost element; nil if it has been shown
 	description := ""
-	for depth := 0; s != nil; depth++ {
+	for depth := 0; s != nil && !t.exceeded(); depth++ {
 		body = schema.Body(s)
 		description = cmp.Or(description, s.Description, s.Title)
 		if first, seen := t.first[body]; seen {
@@ -65,7 +81,8 @@ func (t *table) add(path *manifest.Path, s *schema.Schema, required, tag string)
 		}
 		types = append(types, orNull(s, typeName(body)))
 		for _, limit := range constraints(s) {
-			limits = append(limits, strings.Repeat("each: ", depth)+limit)
+			limit = strings.Repeat("each: ", depth) + limit
+			limits, t.used = append(limits, limit), t.used+len(limit)
 		}
 		if s = element(body); body.Items != nil {
 			path = path.With("[]")
@@ -75,6 +92,7 @@ func (t *table) add(path *manifest.Path, s *schema.Schema, required, tag string)
 	}
 	r.Type, r.Constraints, r.Description = strings.Join(types, " of "), strings.Join(limits, "; "), cell(description)
 	t.rows = append(t.rows, r)
+	t.used += rowCost + len(r.Path) + len(r.Type) + len(r.Description)
 	if body == nil {
 		return
 	}

@@ -38,7 +38,7 @@ func link(root *Schema, parts []*Schema) error {
 		l.targets["#/$defs/"+escape.Replace(name)] = definition
 	}
 	for _, s := range parts {
-		if err := l.link(s); err != nil {
+		if err := l.link(s, 0); err != nil {
 			return err
 		}
 	}
@@ -50,7 +50,13 @@ type linker struct {
 	finished map[*Schema]bool   // false while a schema waits for another
 }
 
-func (l *linker) link(s *Schema) error {
+// maxChain limits the references that lead straight to another.
+const maxChain = 10_000
+
+func (l *linker) link(s *Schema, depth int) error {
+	if depth > maxChain {
+		return fmt.Errorf("over %d references lead one to the next", maxChain)
+	}
 	if finished, begun := l.finished[s]; finished {
 		return nil
 	} else if begun {
@@ -88,7 +94,7 @@ func (l *linker) link(s *Schema) error {
 	body.Title, body.Description, body.Default, body.Examples = "", "", nil, nil
 	target := &body
 	if base != nil {
-		if err := l.link(base); err != nil {
+		if err := l.link(base, depth+1); err != nil {
 			return err
 		}
 		nullable = nullable || Nullable(base)

@@ -3,6 +3,7 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -19,6 +20,9 @@ import (
 // invopop's own method would round numbers, drop unknown keywords, and read a
 // schema once for each level above it.
 func Parse(text []byte) (*Schema, error) {
+	if !json.Valid(text) { // which also limits the nesting
+		return nil, errors.New("a schema must be JSON")
+	}
 	p := &parser{in: json.NewDecoder(bytes.NewReader(text))}
 	p.in.UseNumber()
 	root := p.schema(false)

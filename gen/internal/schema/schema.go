@@ -55,9 +55,9 @@ func Content(h *model.Handler) mcpjson.Raw {
 
 // document inlines every type that it can, unless that makes too much.
 func document(root *model.Type, output bool) mcpjson.Raw {
-	// No schema is written in under three bytes, so running out of this budget
+	// The budget counts only bytes that are sure to be written, so running out
 	// proves the result too big, before inlining can grow exponentially.
-	b := &builder{output: output, budget: maxInline / 3}
+	b := &builder{output: output, budget: maxInline}
 	if s := b.root(root); b.budget >= 0 {
 		if text := marshal(s); len(text) <= maxInline {
 			return text
@@ -70,14 +70,17 @@ func document(root *model.Type, output bool) mcpjson.Raw {
 
 type builder struct {
 	output bool
-	budget int                 // schemas left to make, while uses is nil
+	budget int                 // bytes left to write, while uses is nil
 	uses   map[*model.Type]int // if not nil, types used twice go in $defs
 	names  map[*model.Type]string
 	defs   jsonschema.Definitions
+	// namesakes counts the definitions that needed a number after each name.
+	namesakes map[string]int
 }
 
 func (b *builder) root(t *model.Type) *Schema {
 	b.names, b.defs = map[*model.Type]string{}, jsonschema.Definitions{}
+	b.namesakes = map[string]int{}
 	s := b.inline(t, &model.Constraints{})
 	if s.Properties == nil {
 		s.Properties = jsonschema.NewProperties()
@@ -114,7 +117,9 @@ func (b *builder) of(t *model.Type, c *model.Constraints) *Schema {
 		c = &model.Constraints{}
 	}
 	t = t.Deref()
-	if b.budget--; b.uses == nil && b.budget < 0 {
+	const leastBytes = 3 // of a schema or an enum's value, with its comma
+	b.budget -= leastBytes * (1 + len(t.Allowed(c)))
+	if b.uses == nil && b.budget < 0 {
 		return anything()
 	}
 	if !t.Recursive && b.uses[t] < 2 || c.Elem != nil || c.Enum != nil {
@@ -139,8 +144,9 @@ func (b *builder) define(t *model.Type) string {
 	if b.defs[name] != nil && t.PkgName != "" {
 		name = asciiName(t.PkgName) + "." + base
 	}
-	for n := 2; b.defs[name] != nil; n++ {
-		name = base + strconv.Itoa(n)
+	for b.defs[name] != nil {
+		b.namesakes[base]++
+		name = base + strconv.Itoa(b.namesakes[base]+1)
 	}
 	b.names[t], b.defs[name] = name, anything()
 	none := &model.Constraints{}

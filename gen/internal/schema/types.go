@@ -53,6 +53,7 @@ func (b *builder) inline(t *model.Type, c *model.Constraints) *Schema {
 		for _, v := range t.Variants {
 			variant := b.object(v.Type, t.UnionKey, v.Wire)
 			variant.Title, variant.Description = v.Title, v.Type.Doc
+			b.budget -= len(t.UnionKey) + len(v.Wire) + len(variant.Description)
 			s.AnyOf = append(s.AnyOf, variant)
 		}
 	}
@@ -66,6 +67,7 @@ func (b *builder) inline(t *model.Type, c *model.Constraints) *Schema {
 // element is the schema of an array's element or a map's value.
 func (b *builder) element(t *model.Type, c *model.Constraints) *Schema {
 	s := b.of(t, c)
+	b.budget -= len(s.Description)
 	if b.output && t.CanBeNil() {
 		return orNull(s)
 	}
@@ -102,6 +104,7 @@ func (b *builder) property(f *model.Field) *Schema {
 	default:
 		s.Description = b.describe(cmp.Or(f.Description, t.Doc), t, c)
 	}
+	b.budget -= len(f.Name) + len(s.Description)
 	if b.output && f.CanBeNull() || !b.output && f.Nullable {
 		s = orNull(s)
 	}
