@@ -86,7 +86,7 @@ func (t *translator) escapedRune(inClass bool) rune {
 			t.reject()
 		}
 		return t.number(digits, 8)
-	case r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r):
+	case r > unicode.MaxASCII || 'a' <= r|0x20 && r|0x20 <= 'z' || r == '8' || r == '9':
 		t.impossible = true
 	case !strings.ContainsRune(syntaxCharacters, r) && (!inClass || r != '-'):
 		t.reject()

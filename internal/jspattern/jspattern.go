@@ -77,18 +77,22 @@ func translate(expr string) *translator {
 }
 
 // reject records that JavaScript cannot read the current item as Go does.
+//
+//go:noinline
 func (t *translator) reject() {
 	if t.changed = true; t.rejected == "" {
 		t.rejected = t.item[:len(t.item)-len(t.rest)]
 	}
 }
 
+//go:noinline
 func (t *translator) skip(prefix string) bool {
 	rest, ok := strings.CutPrefix(t.rest, prefix)
 	t.rest = rest
 	return ok
 }
 
+//go:noinline
 func (t *translator) read() rune {
 	r, size := utf8.DecodeRuneInString(t.rest)
 	t.rest, t.impossible = t.rest[size:], t.impossible || size == 0
@@ -96,6 +100,8 @@ func (t *translator) read() rune {
 }
 
 // operand writes something that a quantifier may follow in Go.
+//
+//go:noinline
 func (t *translator) operand(text string, repeatable bool) {
 	t.atom, t.repeatable = len(t.out), repeatable
 	t.out = append(t.out, text...)

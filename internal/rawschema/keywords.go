@@ -11,9 +11,13 @@ func (o Object) Types() []string {
 }
 
 // Properties returns the schemas of an object's properties, by name.
+//
+//go:noinline
 func (o Object) Properties() Object { return Open(o.Get("properties")) }
 
 // Required returns the set of properties that an object must have.
+//
+//go:noinline
 func (o Object) Required() map[string]bool {
 	required := map[string]bool{}
 	for _, name := range o.Texts("required") {

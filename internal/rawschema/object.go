@@ -5,6 +5,9 @@
 // and properties, because models write arguments in that order. Malformed parts
 // read as absent. Opening a level scans all that is below it, so a caller that
 // descends must bound its depth.
+//
+// Every server links this code, and no request waits on it. So its small
+// functions are kept from being inlined, which would add over 80 KB.
 package rawschema
 
 import (
@@ -24,6 +27,8 @@ type Member struct {
 }
 
 // Open returns the members of a JSON object. Any other value has none.
+//
+//go:noinline
 func Open(raw mcpjson.Raw) Object {
 	var o Object
 	for name, value := range raw.Members() {
@@ -33,6 +38,8 @@ func Open(raw mcpjson.Raw) Object {
 }
 
 // Get returns the first value with that name, or nil.
+//
+//go:noinline
 func (o Object) Get(name string) mcpjson.Raw {
 	for _, m := range o {
 		if m.Name == name {
@@ -43,15 +50,19 @@ func (o Object) Get(name string) mcpjson.Raw {
 }
 
 // Text returns the named value if it is a string, and otherwise "".
+//
+//go:noinline
 func (o Object) Text(name string) string {
 	text, _ := o.Get(name).Text()
 	return text
 }
 
 // Texts returns the strings of the named array.
+//
+//go:noinline
 func (o Object) Texts(name string) []string {
 	var texts []string
-	for element := range o.Get(name).Elements() {
+	for _, element := range o.List(name) {
 		if text, ok := element.Text(); ok {
 			texts = append(texts, text)
 		}
@@ -60,11 +71,16 @@ func (o Object) Texts(name string) []string {
 }
 
 // List returns the elements of the named array.
-func (o Object) List(name string) []mcpjson.Raw {
-	return slices.Collect(o.Get(name).Elements())
-}
+//
+//go:noinline
+func (o Object) List(name string) []mcpjson.Raw { return elements(o.Get(name)) }
+
+//go:noinline
+func elements(array mcpjson.Raw) []mcpjson.Raw { return slices.Collect(array.Elements()) }
 
 // Set replaces the named value in its place, or adds it at the end.
+//
+//go:noinline
 func (o *Object) Set(name string, value mcpjson.Raw) {
 	for i := range *o {
 		if (*o)[i].Name == name {
@@ -76,6 +92,8 @@ func (o *Object) Set(name string, value mcpjson.Raw) {
 }
 
 // Take removes the named members, and returns them in the order they had.
+//
+//go:noinline
 func (o *Object) Take(names ...string) Object {
 	var kept, taken Object
 	for _, m := range *o {
@@ -90,6 +108,8 @@ func (o *Object) Take(names ...string) Object {
 }
 
 // Raw returns the object as JSON, which is compact if its values are.
+//
+//go:noinline
 func (o Object) Raw() mcpjson.Raw {
 	out := mcpjson.Raw{'{'}
 	for i, m := range o {
@@ -102,6 +122,8 @@ func (o Object) Raw() mcpjson.Raw {
 }
 
 // Array returns a JSON array of values.
+//
+//go:noinline
 func Array(values []mcpjson.Raw) mcpjson.Raw {
 	out := mcpjson.Raw{'['}
 	for i, value := range values {
@@ -114,9 +136,13 @@ func Array(values []mcpjson.Raw) mcpjson.Raw {
 }
 
 // String returns text as a JSON string.
+//
+//go:noinline
 func String(text string) mcpjson.Raw { return mcpjson.AppendString(nil, text) }
 
 // Strings returns a JSON array of strings.
+//
+//go:noinline
 func Strings(texts []string) mcpjson.Raw {
 	values := make([]mcpjson.Raw, len(texts))
 	for i, text := range texts {

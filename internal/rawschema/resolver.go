@@ -39,8 +39,8 @@ func (r *Resolver) child(name string) *Resolver {
 		for _, m := range Open(r.value) {
 			r.children[m.Name] = NewResolver(m.Value)
 		}
-		for element := range r.value.Elements() {
-			r.children[strconv.Itoa(len(r.children))] = NewResolver(element)
+		for i, element := range elements(r.value) {
+			r.children[strconv.Itoa(i)] = NewResolver(element)
 		}
 	}
 	return r.children[name]

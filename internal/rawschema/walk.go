@@ -79,7 +79,7 @@ func (m Member) subschemas() Object {
 		return Object{{Value: m.Value}}
 	}
 	var children Object
-	for element := range m.Value.Elements() {
+	for _, element := range elements(m.Value) {
 		children = append(children, Member{Value: element})
 	}
 	return children

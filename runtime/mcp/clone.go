@@ -21,30 +21,30 @@ func (f Feature) clone() Feature {
 }
 
 func (t Tool) clone() Tool {
-	t.InputSchema, t.OutputSchema, t.Meta = slices.Clone(t.InputSchema), slices.Clone(t.OutputSchema), slices.Clone(t.Meta)
-	t.Icons, t.Aliases, t.Scopes = cloneIcons(t.Icons), slices.Clone(t.Aliases), slices.Clone(t.Scopes)
+	t.InputSchema, t.OutputSchema, t.Meta = cloneSlice(t.InputSchema), cloneSlice(t.OutputSchema), cloneSlice(t.Meta)
+	t.Icons, t.Aliases, t.Scopes = cloneIcons(t.Icons), cloneSlice(t.Aliases), cloneSlice(t.Scopes)
 	t.Hints.Destructive, t.Hints.OpenWorld = clonePointer(t.Hints.Destructive), clonePointer(t.Hints.OpenWorld)
 	return t
 }
 
 func (r Resource) clone() Resource {
-	r.Icons, r.Meta, r.Scopes, r.Complete = cloneIcons(r.Icons), slices.Clone(r.Meta), slices.Clone(r.Scopes), maps.Clone(r.Complete)
+	r.Icons, r.Meta, r.Scopes, r.Complete = cloneIcons(r.Icons), cloneSlice(r.Meta), cloneSlice(r.Scopes), maps.Clone(r.Complete)
 	if r.Annotations = clonePointer(r.Annotations); r.Annotations != nil {
-		r.Annotations.Audience, r.Annotations.Priority = slices.Clone(r.Annotations.Audience), clonePointer(r.Annotations.Priority)
+		r.Annotations.Audience, r.Annotations.Priority = cloneSlice(r.Annotations.Audience), clonePointer(r.Annotations.Priority)
 	}
 	return r
 }
 
 func (p Prompt) clone() Prompt {
-	p.Icons, p.Meta, p.Scopes, p.Complete = cloneIcons(p.Icons), slices.Clone(p.Meta), slices.Clone(p.Scopes), maps.Clone(p.Complete)
-	p.Arguments = slices.Clone(p.Arguments)
+	p.Icons, p.Meta, p.Scopes, p.Complete = cloneIcons(p.Icons), cloneSlice(p.Meta), cloneSlice(p.Scopes), maps.Clone(p.Complete)
+	p.Arguments = cloneSlice(p.Arguments)
 	return p
 }
 
 func cloneIcons(icons []Icon) []Icon {
-	icons = slices.Clone(icons)
+	icons = cloneSlice(icons)
 	for i := range icons {
-		icons[i].Sizes = slices.Clone(icons[i].Sizes)
+		icons[i].Sizes = cloneSlice(icons[i].Sizes)
 	}
 	return icons
 }
@@ -55,3 +55,8 @@ func clonePointer[T any](p *T) *T {
 	}
 	return new(*p)
 }
+
+// cloneSlice is called rather than inlined, to keep servers small.
+//
+//go:noinline
+func cloneSlice[S ~[]E, E any](s S) S { return slices.Clone(s) }

@@ -44,10 +44,12 @@ func ownError(err error) *Error {
 	return nil
 }
 
+//go:noinline
 func invalidParams(message string) *Error {
 	return &Error{Code: CodeInvalidParams, Message: message}
 }
 
+//go:noinline
 func internalError(message string) *Error {
 	return &Error{Code: CodeInternalError, Message: message}
 }

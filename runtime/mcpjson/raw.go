@@ -8,10 +8,15 @@ import "iter"
 //	name, ok := params.Get("client").Get("name").Text()
 type Raw []byte
 
+// Methods that have many callers and much code are marked noinline, to keep
+// servers small.
+
 func (r Raw) scanner() Scanner { return Scanner{data: r, maxDepth: maxNesting, valueAt: -1} }
 
 // Kind returns the kind of r, judged by its first byte, or Invalid if r is
 // empty.
+//
+//go:noinline
 func (r Raw) Kind() Kind {
 	s := r.scanner()
 	return s.Peek()
@@ -47,6 +52,8 @@ func (r Raw) Members() iter.Seq2[string, Raw] {
 }
 
 // Elements yields the elements of an array in order, up to any syntax error.
+//
+//go:noinline
 func (r Raw) Elements() iter.Seq[Raw] {
 	return func(yield func(Raw) bool) {
 		s := r.scanner()

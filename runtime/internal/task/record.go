@@ -161,7 +161,7 @@ func (r *Record) encode() []byte {
 }
 
 func decode(id string, data mcpjson.Raw) *Record {
-	f := maps.Collect(data.Members())
+	f := members(data)
 	moment := func(key string) time.Time {
 		if f[key] == nil {
 			return time.Time{}
@@ -175,7 +175,12 @@ func decode(id string, data mcpjson.Raw) *Record {
 		version: version, runner: wire.Text(f["runner"]), status: wire.Text(f["status"]), message: wire.Text(f["message"]),
 		created: moment("created"), updated: moment("updated"), expires: moment("expires"), lease: moment("lease"),
 		doubted: moment("doubted"), dropped: f["dropped"] != nil,
-		requests: maps.Collect(f["requests"].Members()), responses: maps.Collect(f["responses"].Members()),
+		requests: members(f["requests"]), responses: members(f["responses"]),
 		result: f["result"], failure: f["error"],
 	}
 }
+
+// members is called rather than inlined, to keep servers small.
+//
+//go:noinline
+func members(object mcpjson.Raw) map[string]mcpjson.Raw { return maps.Collect(object.Members()) }

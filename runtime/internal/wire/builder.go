@@ -16,6 +16,9 @@ import (
 
 // A Builder appends JSON to B. Keys are written as they are, so they must need
 // no escapes; the empty key stands for none, as in an array or after Name.
+//
+// Its short methods have hundreds of callers. Inlining them would add to every
+// server's size far more than it takes from a request's time.
 type Builder struct {
 	B   []byte
 	Err error // the first value that could not be written
@@ -41,29 +44,43 @@ func (b *Builder) Name(name string) {
 }
 
 // Object opens an object.
+//
+//go:noinline
 func (b *Builder) Object(key string) { b.key(key); b.B = append(b.B, '{') }
 
 // End closes an object.
+//
+//go:noinline
 func (b *Builder) End() { b.B = append(b.B, '}') }
 
 // Array opens an array.
+//
+//go:noinline
 func (b *Builder) Array(key string) { b.key(key); b.B = append(b.B, '[') }
 
 // EndArray closes an array.
+//
+//go:noinline
 func (b *Builder) EndArray() { b.B = append(b.B, ']') }
 
 // Literal writes constant JSON: a value, or members.
+//
+//go:noinline
 func (b *Builder) Literal(json string) { b.comma(); b.B = append(b.B, json...) }
 
 // String writes a string.
 func (b *Builder) String(key, v string) { b.key(key); b.B = mcpjson.AppendString(b.B, v) }
 
 // Quoted writes bytes as a string, without copying them first.
+//
+//go:noinline
 func (b *Builder) Quoted(key string, v []byte) {
 	b.String(key, unsafe.String(unsafe.SliceData(v), len(v)))
 }
 
 // Optional writes a string unless it is empty.
+//
+//go:noinline
 func (b *Builder) Optional(key, v string) {
 	if v != "" {
 		b.String(key, v)
@@ -101,6 +118,8 @@ func (b *Builder) Float(key string, v float64) {
 }
 
 // Trusted writes JSON that is known to be compact and valid UTF-8.
+//
+//go:noinline
 func (b *Builder) Trusted(key string, v mcpjson.Raw) { b.key(key); b.B = append(b.B, v...) }
 
 // Raw checks and writes JSON from elsewhere.
@@ -125,6 +144,8 @@ func (b *Builder) Map(key string, members map[string]mcpjson.Raw) {
 }
 
 // Fail records that a value is wrong.
+//
+//go:noinline
 func (b *Builder) Fail(key, problem string) {
 	if b.Err == nil {
 		b.Err = errors.New(key + " " + problem)
@@ -172,6 +193,8 @@ func (b *Builder) Error(key string, code int, message string, data mcpjson.Raw) 
 }
 
 // Cut shortens a client's text to at most n bytes and an ellipsis.
+//
+//go:noinline
 func Cut(text string, n int) string {
 	if len(text) <= n {
 		return text

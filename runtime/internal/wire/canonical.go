@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -25,19 +25,17 @@ func (b *Builder) canonical(v mcpjson.Raw, depth int) {
 		}
 		b.EndArray()
 	case kind == mcpjson.Object && depth > 0:
-		type member struct {
-			name  string
-			value mcpjson.Raw
-		}
-		var members []member
+		// Sorting the names alone spares every server a sort for another type.
+		values := map[string][]mcpjson.Raw{}
 		for name, value := range v.Members() {
-			members = append(members, member{name, value})
+			values[name] = append(values[name], value)
 		}
-		slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.name, b.name) })
 		b.Object("")
-		for _, m := range members {
-			b.Name(m.name)
-			b.canonical(m.value, depth-1)
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			for _, value := range values[name] {
+				b.Name(name)
+				b.canonical(value, depth-1)
+			}
 		}
 		b.End()
 	default:

@@ -94,6 +94,7 @@ func (m *Message) Parse(s *mcpjson.Scanner, data []byte, maxDepth int) *Fault {
 	return &Fault{CodeInvalidRequest, "invalid request: " + m.problem}
 }
 
+//go:noinline
 func (m *Message) refuse(problem string) {
 	if m.problem == "" {
 		m.problem = problem
@@ -209,6 +210,8 @@ func Unquote(r mcpjson.Raw) []byte {
 }
 
 // Text returns a string's value, or "" for any other value.
+//
+//go:noinline
 func Text(r mcpjson.Raw) string {
 	text, _ := r.Text()
 	return text
