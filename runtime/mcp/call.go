@@ -46,6 +46,7 @@ func (r *run) callTool(ctx context.Context, req *Request) (Result, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	req.Arguments = r.ownArguments(e, req.Arguments)
 	ctx, req, middleware := descend(ctx, e, req)
 	if middleware != nil {
 		return middleware(ctx, req)

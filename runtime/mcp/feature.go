@@ -44,6 +44,7 @@ type entry struct {
 	server *Server // whose filters and hooks apply to it under this name
 
 	headers  []wire.HeaderParam // of a tool
+	profiled [2]profiledTool    // of a tool, for each schema profile but full
 	template *uritmpl.Template  // of a resource that has variables
 
 	// A mounted server's feature has one entry there, and one in each server

@@ -32,6 +32,17 @@ type Options struct {
 
 	// Strict turns off the repair of arguments for every tool.
 	Strict bool
+	// Schemas is the profile in which tools/list states input schemas, those of
+	// mounted servers too. It never changes what a call must satisfy.
+	//   - "full", the default, lists them as they are.
+	//   - "portable" keeps to what OpenAI, Gemini and Anthropic all take, and also
+	//     says each format, bound, default and pattern in words.
+	//   - "openai-strict" suits OpenAI's strict mode: every property is required,
+	//     and a null for an optional one is removed before the handler runs. A tool
+	//     that cannot be stated so stays portable, and ErrorLog is told why.
+	//
+	// Any other name is an error when the server starts.
+	Schemas string
 	// ReadOnly hides every tool that is not marked read-only. A hidden feature
 	// is neither listed nor callable.
 	ReadOnly bool

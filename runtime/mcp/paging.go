@@ -39,7 +39,7 @@ func (r *run) listEntries(ctx context.Context, section catalog.Section) (Result,
 	for _, e := range entries[cursor.Position:end] {
 		switch e.Kind {
 		case FeatureTool:
-			l.tools = append(l.tools, e.Tool)
+			l.tools = append(l.tools, r.listedTool(e))
 		case FeatureResource:
 			l.resources = append(l.resources, e.Resource)
 		default:

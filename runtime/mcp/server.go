@@ -9,6 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
+	"github.com/mcpgen/mcpgen/runtime/internal/profile"
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
 	"github.com/mcpgen/mcpgen/runtime/internal/task"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -42,6 +43,7 @@ func NewServer(options Options) *Server { return &Server{Options: options} }
 type instance struct {
 	*Server
 	opts      Options
+	schemas   profile.Profile
 	core      *core.Server
 	tasks     *task.Manager
 	snapshots catalog.Snapshots[listedResource]
@@ -58,6 +60,10 @@ func (s *Server) start() (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
+	schemas, err := profile.Parse(opts.Schemas)
+	if err != nil {
+		return nil, err
+	}
 	if err := s.settle(); err != nil {
 		return nil, err
 	}
@@ -68,7 +74,7 @@ func (s *Server) start() (*instance, error) {
 		return in, nil
 	}
 	s.methods.Store(s.methodTable())
-	in := &instance{Server: s, opts: opts}
+	in := &instance{Server: s, opts: opts, schemas: schemas}
 	in.core = &core.Server{
 		Protocol:        in,
 		MaxMessageBytes: opts.MaxMessageBytes, MaxDepth: opts.MaxDepth, MaxCalls: opts.MaxCalls,
@@ -85,6 +91,7 @@ func (s *Server) start() (*instance, error) {
 	b.End()
 	in.identity = string(b.B)
 
+	in.logUnconverted()
 	s.started.Store(in)
 	return in, nil
 }

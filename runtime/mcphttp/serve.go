@@ -106,6 +106,7 @@ func Main(s *mcp.Server, opts *Options, setup ...func() error) {
 	process.Flags.BoolVar(&opts.Stateless, "stateless", opts.Stateless, "keep no sessions for HTTP clients of the revisions before 2026-07-28")
 	process.Program{
 		Name: s.Options.Name, Version: s.Options.Version, ReadOnly: &s.Options.ReadOnly, Toolsets: &s.Options.Toolsets,
+		Schemas: &s.Options.Schemas,
 		UsesStdio: func() bool { return *address == "" }, Setup: setup,
 		Serve: func(ctx context.Context) error {
 			if *address == "" {

@@ -85,7 +85,7 @@ func (g *instances) of(s *jsonschema.Schema, depth int) any {
 			object[key] = g.of(values, depth+1)
 		}
 		return object
-	case slices.Contains(types, "object") && s.AdditionalProperties != nil:
+	case slices.Contains(types, "object") && (s.AdditionalProperties != nil || s.Properties != nil):
 		object := map[string]any{}
 		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 			if required := slices.Contains(s.Required, name); required && !g.slips() || !required && g.IntN(2+depth) == 0 {

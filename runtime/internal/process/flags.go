@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/profile"
 )
 
 // Flags holds the built-in flags. Main adds each to flag.CommandLine unless the
@@ -29,6 +31,12 @@ func ListFlag(list *[]string, name, usage string) {
 func (p Program) parseFlags() {
 	Flags.BoolVar(p.ReadOnly, "read-only", *p.ReadOnly, "offer only the tools that are marked read-only")
 	ListFlag(p.Toolsets, "toolsets", "offer only the toolsets in this comma-separated `list`, and features that are in none")
+	Flags.Func("schemas", "list input schemas in this `profile`: full, portable or openai-strict", func(name string) error {
+		_, err := profile.Parse(name)
+		*p.Schemas = name
+		return err
+	})
+	Flags.Lookup("schemas").DefValue = cmp.Or(*p.Schemas, "full")
 	version := Flags.Bool("version", false, "print the version and exit")
 	help := Flags.Bool("help", false, "print this help and exit")
 	Flags.VisitAll(func(f *flag.Flag) {

@@ -15,6 +15,7 @@ type Program struct {
 	Name, Version string
 	ReadOnly      *bool
 	Toolsets      *[]string
+	Schemas       *string
 	// UsesStdio is asked once the flags are parsed.
 	UsesStdio func() bool
 	Setup     []func() error

@@ -13,6 +13,8 @@ import (
 // deeper is quoted in a description.
 const maxDepth = 48
 
+const everyType = `[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]`
+
 // A converter makes one pass over a schema. It writes the portable form unless
 // strict is set.
 type converter struct {
@@ -24,6 +26,7 @@ type converter struct {
 	hintBytes int      // taken by keywords that Codex does not count
 }
 
+//go:noinline
 func newConverter(schema mcpjson.Raw) *converter {
 	return &converter{root: rawschema.Open(schema), references: newReferences(schema)}
 }
@@ -35,6 +38,7 @@ type place struct {
 	objects int    // how many are around it
 }
 
+//go:noinline
 func (p place) deeper(step string) place {
 	return place{strings.TrimPrefix(p.path+wire.Cut(step, 100), "."), p.depth + 1, p.objects}
 }
@@ -119,6 +123,8 @@ func (c *converter) build(n *node) {
 		c.union(n)
 	case kind == "" && c.strict != nil:
 		c.notStrict(n.place, "can be any value")
+	case kind == "" && n.depth == 1: // hosts send an argument that has no type as a string
+		n.out.Set("anyOf", mcpjson.Raw(everyType))
 	}
 
 	if rest := assertions(n.source); rest != nil {

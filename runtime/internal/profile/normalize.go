@@ -7,19 +7,27 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// keywordsOf lists the keywords that say something only about one type.
+// The keywords that say something only about one type.
+var (
+	stringKeywords = []string{"format", "contentEncoding", "contentMediaType", "minLength", "maxLength", "pattern"}
+	numberKeywords = []string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"}
+	arrayKeywords  = []string{"items", "prefixItems", "additionalItems", "unevaluatedItems", "minItems", "maxItems", "uniqueItems",
+		"contains", "minContains", "maxContains"}
+	objectKeywords = []string{"properties", "required", "additionalProperties", "unevaluatedProperties", "patternProperties",
+		"propertyNames", "minProperties", "maxProperties", "dependentRequired", "dependentSchemas", "dependencies"}
+)
+
+//go:noinline
 func keywordsOf(kind string) []string {
 	switch kind {
 	case "string":
-		return []string{"format", "contentEncoding", "contentMediaType", "minLength", "maxLength", "pattern"}
+		return stringKeywords
 	case "integer", "number":
-		return []string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"}
+		return numberKeywords
 	case "array":
-		return []string{"items", "prefixItems", "additionalItems", "unevaluatedItems", "minItems", "maxItems", "uniqueItems",
-			"contains", "minContains", "maxContains"}
+		return arrayKeywords
 	case "object":
-		return []string{"properties", "required", "additionalProperties", "unevaluatedProperties", "patternProperties", "propertyNames",
-			"minProperties", "maxProperties", "dependentRequired", "dependentSchemas", "dependencies"}
+		return objectKeywords
 	}
 	return nil
 }
@@ -30,7 +38,7 @@ func assertions(schema rawschema.Object) rawschema.Object {
 		schema.Take("unevaluatedProperties")
 	}
 	general := []string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "$dynamicRef"}
-	return schema.Take(slices.Concat(general, keywordsOf("array"), keywordsOf("object"))...)
+	return schema.Take(slices.Concat(general, arrayKeywords, objectKeywords)...)
 }
 
 // normalize respells a schema so that it has one type, or else is a union under
@@ -63,32 +71,31 @@ func normalize(schema *rawschema.Object) {
 
 // typesOf returns the types that a schema declares, or else implies.
 func typesOf(schema rawschema.Object) []string {
+	named := schema.Types()
+	switch {
+	case named != nil:
+	case schema.Get("properties") != nil || schema.Get("additionalProperties") != nil:
+		named = []string{"object"}
+	case schema.Get("items") != nil || schema.Get("prefixItems") != nil:
+		named = []string{"array"}
+	default:
+		for _, value := range schema.List("enum") {
+			named = append(named, typeOf(value))
+		}
+	}
+	if named != nil && string(schema.Get("nullable")) == "true" { // OpenAPI's spelling
+		named = append(named, "null")
+	}
 	var types []string
-	add := func(kind string) {
+	for _, kind := range named {
 		if (keywordsOf(kind) != nil || kind == "boolean" || kind == "null") && !slices.Contains(types, kind) {
 			types = append(types, kind)
 		}
 	}
-	for _, kind := range schema.Types() {
-		add(kind)
-	}
-	switch {
-	case types != nil:
-	case schema.Get("properties") != nil || schema.Get("additionalProperties") != nil:
-		add("object")
-	case schema.Get("items") != nil || schema.Get("prefixItems") != nil:
-		add("array")
-	default:
-		for _, value := range schema.List("enum") {
-			add(typeOf(value))
-		}
-	}
-	if types != nil && string(schema.Get("nullable")) == "true" { // OpenAPI's spelling
-		add("null")
-	}
 	return types
 }
 
+//go:noinline
 func typeOf(value mcpjson.Raw) string {
 	switch value.Kind() {
 	case mcpjson.String:

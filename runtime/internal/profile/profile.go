@@ -3,14 +3,14 @@
 // must satisfy: what it cannot keep as a keyword, it says in words.
 //
 // It works on a schema's JSON, so that it serves generated, hand-written and
-// mounted tools alike.
+// mounted tools alike. Every server links it, so a few of its functions are kept
+// from being inlined.
 package profile
 
 import (
 	"errors"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -57,19 +57,6 @@ func (l *Listing) Describe(description string) string {
 		return description + l.Rules
 	}
 	return description + "\n\n" + l.Rules
-}
-
-// A Cache holds the listings of one schema, each made when it is first wanted.
-// It is safe for concurrent use, and its zero value is ready.
-type Cache struct {
-	once     [OpenAIStrict + 1]sync.Once
-	listings [OpenAIStrict + 1]*Listing
-}
-
-// Listing returns what [Convert] does. The schema must be the same every time.
-func (c *Cache) Listing(p Profile, schema mcpjson.Raw) *Listing {
-	c.once[p].Do(func() { c.listings[p] = Convert(p, schema) })
-	return c.listings[p]
 }
 
 // Convert states an input schema, which is compact and valid JSON, in a profile.

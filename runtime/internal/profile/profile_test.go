@@ -13,6 +13,8 @@ func withA(schema, rest string) mcpjson.Raw {
 	return mcpjson.Raw(`{"type":"object","properties":{"a":` + schema + `}` + rest + `}`)
 }
 
+const anyValue = `"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"type":"array","items":{}},{"type":"null"}]`
+
 func TestPortableKeepsToWhatEveryAPITakes(t *testing.T) {
 	for _, test := range []struct{ name, schema, want string }{
 		{"a date", `{"type":"string","description":"Due.","format":"date"}`,
@@ -53,7 +55,8 @@ func TestPortableKeepsToWhatEveryAPITakes(t *testing.T) {
 		{"a header", `{"type":"string","x-mcp-header":"A"}`, `{"type":"string","x-mcp-header":"A"}`},
 		{"properties named as keywords", `{"type":"object","properties":{"format":{"type":"string"},"$ref":{"type":"string"}}}`,
 			`{"type":"object","properties":{"format":{"type":"string"},"$ref":{"type":"string"}}}`},
-		{"another document", `{"$ref":"other.json"}`, `{"description":"As defined by other.json."}`},
+		{"another document", `{"$ref":"other.json"}`, `{"description":"As defined by other.json.",` + anyValue + `}`},
+		{"any value", `{}`, `{` + anyValue + `}`},
 	} {
 		got := Convert(Portable, withA(test.schema, `,"additionalProperties":false,"$schema":"x"`)).Schema
 		if want := withA(test.want, ""); string(got) != string(want) {
@@ -120,14 +123,5 @@ func TestNoSchemaGrowsOutOfBounds(t *testing.T) {
 				t.Errorf("%s: %d bytes became %d (%v)", name, len(schema), len(got), err)
 			}
 		}
-	}
-}
-
-func TestEachListingIsMadeOnce(t *testing.T) {
-	var cache Cache
-	schema := withA(`{"type":"integer","minimum":1}`, "")
-	first := cache.Listing(Portable, schema)
-	if cache.Listing(Portable, schema) != first || cache.Listing(OpenAIStrict, schema) == first || string(cache.Listing(Full, schema).Schema) != string(schema) {
-		t.Error("the cache does not hold one listing for each profile")
 	}
 }

@@ -59,6 +59,8 @@ func (r *references) expand(ref string, at place) rawschema.Object {
 }
 
 // closeReferences ends the writing of all but the first n open references.
+//
+//go:noinline
 func (r *references) closeReferences(n int) {
 	for _, ref := range r.open[n:] {
 		if !r.writeOnce {

@@ -56,10 +56,15 @@ func (c *converter) notStrict(at place, problem string) {
 	}
 }
 
-func (c *converter) countChoices(at place, n int) {
-	if c.strict.choices += n; c.strict.choices > strictMaxChoices {
-		c.notStrict(at, "passes the limit of "+strconv.Itoa(strictMaxChoices)+" enum values")
+func (c *converter) limit(at place, n, most int, things string) {
+	if n > most {
+		c.notStrict(at, "passes the limit of "+strconv.Itoa(most)+" "+things)
 	}
+}
+
+func (c *converter) countChoices(at place, n int) {
+	c.strict.choices += n
+	c.limit(at, c.strict.choices, strictMaxChoices, "enum values")
 }
 
 // strictProperty returns a property's converted schema, which takes null too if
@@ -80,12 +85,9 @@ func (c *converter) strictProperty(p rawschema.Member, schema rawschema.Object, 
 	} else if use != nullRefused && use != other {
 		c.notStrict(at, "has a name that is optional in one object and nullable in another")
 	}
-	if c.strict.properties++; c.strict.properties > strictMaxProperties {
-		c.notStrict(at, "passes the limit of "+strconv.Itoa(strictMaxProperties)+" properties")
-	}
-	if at.objects > strictMaxNesting {
-		c.notStrict(at, "passes the limit of "+strconv.Itoa(strictMaxNesting)+" levels")
-	}
+	c.strict.properties++
+	c.limit(at, c.strict.properties, strictMaxProperties, "properties")
+	c.limit(at, at.objects, strictMaxNesting, "levels")
 	if use != nullAbsent {
 		return schema
 	}

@@ -8,44 +8,53 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
+// sayings has the words around each keyword's value, in the order of saying.
+// A pair of bounds is said together.
+var sayings = [...]struct{ keyword, before, upper, unit string }{
+	{keyword: "format", before: "Format: "},
+	{keyword: "contentEncoding", before: "Encoding: "},
+	{keyword: "contentMediaType", before: "Media type: "},
+	{keyword: "minimum", upper: "maximum"},
+	{keyword: "exclusiveMinimum", before: "Greater than "},
+	{keyword: "exclusiveMaximum", before: "Less than "},
+	{keyword: "multipleOf", before: "A multiple of "},
+	{keyword: "minLength", upper: "maxLength", unit: " character"},
+	{keyword: "minItems", upper: "maxItems", unit: " item"},
+}
+
 // constraintNotes says a schema's format and bounds, a short sentence for each.
 func constraintNotes(schema rawschema.Object) []string {
 	var notes []string
-	say := func(before, value, after string) {
-		if value != "" {
-			notes = append(notes, before+value+after+".")
-		}
-	}
-	number := func(keyword string) string {
-		if value := schema.Get(keyword); value.Kind() == mcpjson.Number {
-			return string(value)
-		}
-		return ""
-	}
-	bounds := func(least, most, unit string) {
+	for _, s := range &sayings {
+		before, value, upper := s.before, scalar(schema, s.keyword), scalar(schema, s.upper)
 		switch {
-		case least != "" && least == most:
-			say("Exactly ", least, counted(unit, least))
-		case least != "" && most != "":
-			say("From "+least+" to ", most, counted(unit, most))
+		case value == "" && upper == "":
+			continue
+		case s.upper == "":
+			value += formatExample(value)
+		case upper == "":
+			before = "At least "
+		case value == "":
+			before, value = "At most ", upper
+		case value == upper:
+			before = "Exactly "
 		default:
-			say("At least ", least, counted(unit, least))
-			say("At most ", most, counted(unit, most))
+			before, value = "From "+value+" to ", upper
 		}
+		notes = append(notes, before+value+counted(s.unit, value)+".")
 	}
-	say("Format: ", schema.Text("format"), formatExample(schema.Text("format")))
-	say("Encoding: ", schema.Text("contentEncoding"), "")
-	say("Media type: ", schema.Text("contentMediaType"), "")
-	bounds(number("minimum"), number("maximum"), "")
-	say("Greater than ", number("exclusiveMinimum"), "")
-	say("Less than ", number("exclusiveMaximum"), "")
-	say("A multiple of ", number("multipleOf"), "")
-	bounds(number("minLength"), number("maxLength"), " character")
-	bounds(number("minItems"), number("maxItems"), " item")
 	if string(schema.Get("uniqueItems")) == "true" {
 		notes = append(notes, "No duplicates.")
 	}
 	return notes
+}
+
+// scalar returns a keyword's number or string, or else "".
+func scalar(schema rawschema.Object, keyword string) string {
+	if value := schema.Get(keyword); value.Kind() == mcpjson.Number {
+		return string(value)
+	}
+	return schema.Text(keyword)
 }
 
 func counted(unit, count string) string {
