@@ -192,3 +192,24 @@ func TestAConstantIsNamedOnlyIfEveryBuildHasIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeaderThatGeneratesCanBeRegistered(t *testing.T) {
+	t.Parallel()
+	tool := func(types string) string {
+		return "package p\n\n// F is a tool.\n//\n//mcp:tool\nfunc F(A) {}\n\n" + strings.ReplaceAll(types, "'", "`") + "\n"
+	}
+	// An enum this long moves to $defs when it is used twice.
+	long := `type A struct{ R E 'jsonschema:"header=R"'; S E }; type E string`
+	for i := range 1500 {
+		long += fmt.Sprintf("\nconst V%d E = \"value%[1]d\"", i)
+	}
+	dir := newModule(t, map[string]string{
+		"long/p.go":       tool(long),
+		"bad/on/p.go":     tool(`type A struct{ R *string 'jsonschema:"header=R,nullable"' }`),
+		"bad/inside/p.go": tool(`type A struct{ B *B 'jsonschema:"nullable"' }; type B struct{ C C }; type C struct{ R string 'jsonschema:"header=R"' }`),
+	})
+	describe(t, filepath.Join(dir, "long"))
+	if got := report(generate(t, dir, "./bad/..."), dir); strings.Count(got, "on or inside a nullable argument") != 2 {
+		t.Errorf("diagnostics = %s", got)
+	}
+}

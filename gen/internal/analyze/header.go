@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
@@ -51,6 +52,15 @@ func (a *analyzer) checkHeaders(m mark, args *model.Type) {
 		}
 	}
 
+	// A nullable value is one alternative of its schema, and so no plain property.
+	// The order has each type after all that it holds.
+	inNullable := map[*model.Type]bool{}
+	for _, t := range slices.Backward(order) {
+		for _, f := range t.Fields {
+			inNullable[f.Type.Deref()] = inNullable[f.Type.Deref()] || inNullable[t] || f.Nullable
+		}
+	}
+
 	names := map[string]string{}
 	for _, t := range order {
 		for _, f := range t.Fields {
@@ -63,6 +73,9 @@ func (a *analyzer) checkHeaders(m mark, args *model.Type) {
 			case repeated[t]:
 				a.Errorf(pos, "header %s could have several values in a call to %s", f.Header, m.obj.Name()).
 					Hint("a header cannot be inside an array, a map or a union, or in a type that is used twice")
+			case f.Nullable || inNullable[t]:
+				a.Errorf(pos, "header %s is on or inside a nullable argument of %s", f.Header, m.obj.Name()).
+					Hint("remove nullable: an optional argument can be left out")
 			case names[key] != "":
 				a.Errorf(pos, "header %s is also used by argument %q", f.Header, names[key]).Hint("give each its own; letter case does not count")
 			}

@@ -93,15 +93,17 @@ func (b *builder) object(t *model.Type, key, variant string) *Schema {
 func (b *builder) property(f *model.Field) *Schema {
 	t, c := f.Type.Deref(), &f.Constraints
 	var s *Schema
-	if f.Quoted {
+	switch {
+	case f.Quoted:
 		s = b.quoted(t)
-	} else {
+	case f.Header != "": // clients look for its type beside it, and follow no $ref
+		s = b.inline(t, c)
+	default:
 		s = b.of(t, c)
 	}
-	switch {
-	case s.Ref != "":
+	if s.Ref != "" {
 		s.Description = f.Description
-	default:
+	} else {
 		s.Description = b.describe(cmp.Or(f.Description, t.Doc), t, c)
 	}
 	b.budget -= len(f.Name) + len(s.Description)
