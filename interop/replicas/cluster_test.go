@@ -154,10 +154,10 @@ func documentedSite(t *testing.T, addresses map[string]string) string {
 	_, site, _ := strings.Cut(string(page), "```nginx")
 	site, _, _ = strings.Cut(site, "```")
 	for documented, actual := range addresses {
-		if strings.Count(site, documented+";") != 1 {
+		if strings.Count(site, documented) != 1 {
 			t.Fatalf("the nginx block of docs/deployment.md must name %s once:\n%s", documented, site)
 		}
-		site = strings.Replace(site, documented+";", actual+";", 1)
+		site = strings.Replace(site, documented, actual, 1)
 	}
 	return site
 }

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// maxCancelledBytes bounds the ids of cancelled requests in a record.
+	// maxCancelledBytes bounds the ids of cancelled requests in a record, though
+	// the latest is always kept.
 	maxCancelledBytes = 2 << 10
 	// catchUpDelay spaces the attempts to read a record after a gap.
 	catchUpDelay = time.Second
@@ -28,7 +29,7 @@ const (
 // also notes the id in the record, for a replica that is not listening just now.
 func (s *Session) Cancel(ctx context.Context, h *hub.Hub, requestID string) error {
 	var noted error
-	if !store.InMemory(s.table.Store) && len(requestID) <= maxCancelledBytes {
+	if !store.InMemory(s.table.Store) {
 		noted = s.Update(ctx, func(state *State) error {
 			ids, size := append(slices.Clone(state.cancelled), requestID), 0
 			for i, id := range slices.Backward(ids) {
