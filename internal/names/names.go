@@ -20,3 +20,7 @@ func IllegalRune(r rune) bool {
 	alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 	return !alphanumeric && r != '_' && r != '-' && r != '.'
 }
+
+// SchemaProfiles are the names that Options.Schemas, --schemas and
+// //mcp:server schemas= take.
+var SchemaProfiles = []string{"full", "portable", "openai-strict"}

@@ -17,9 +17,6 @@ var (
 	numberKeys = []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 	stringKeys = []string{"minLength", "maxLength", "pattern", "format"}
 	arrayKeys  = []string{"minItems", "maxItems", "uniqueItems"}
-
-	// goOnlySyntax matches what Go's regular expressions have and ECMA-262's lack.
-	goOnlySyntax = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*(\(\?[imsUP-]|\\[AzQC]|\\[pP][A-Z]|\\x\{|\[:\^?[a-z]+:\])`)
 )
 
 // A target is a value that options apply to: a field, or the items of one.
@@ -107,8 +104,8 @@ func (b *typeBuilder) applyOptions(f *model.Field, opts directive.Options, optio
 			if slices.Contains(numberKeys, o.Name) || slices.Contains(stringKeys, o.Name) || slices.Contains(arrayKeys, o.Name) {
 				v.constrain(o)
 			}
-			if m := goOnlySyntax.FindStringSubmatch(o.Value); o.Name == "pattern" && m != nil && b.fields[f].own {
-				b.Warnf(o.ValuePos, "%s in a pattern is Go's own syntax", m[1]).Hint("clients read patterns as JavaScript does, and may refuse the schema")
+			if o.Name == "pattern" && b.fields[f].own {
+				b.checkPatternForHosts(o)
 			}
 		}
 		v.checkRanges(opts)

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/source"
+	"github.com/mcpgen/mcpgen/internal/names"
 )
 
 const (
@@ -146,10 +147,14 @@ func (a *analyzer) server(d *directive.Directive) {
 		Title:   opts.Value("title"),
 		Icon:    a.icon(opts),
 		Strict:  opts.Flag("strict"),
+		Schemas: opts.Value("schemas"),
 		HTTP:    opts.Flag("http"),
 		Main:    a.pkg.Name == "main" && !a.hasMain(),
 	}
 	a.out.Server = s
+	if o := opts.Get("schemas"); o != nil && !slices.Contains(names.SchemaProfiles, o.Value) {
+		a.Errorf(o.ValuePos, "unknown schema profile %q", o.Value).Suggest(o.Value, "the profiles are", names.SchemaProfiles)
+	}
 	if s.HTTP && !s.Main {
 		a.Warnf(opts.Get("http").Pos, "http has no effect, since mcpgen does not write this package's main").
 			Hint("remove it, and call mcphttp.Main(%s(...), nil) from your own main", newServerFunc)

@@ -37,6 +37,7 @@ var Specs = []Spec{
 		iconOption,
 		{Name: "http", Doc: "The generated main also takes --http ADDR."},
 		{Name: "strict", Doc: "Turns off the repair of arguments for every tool."},
+		{Name: "schemas", Value: "PROFILE", Doc: "How input schemas are listed: full, portable or openai-strict. --schemas overrides it. Default: full."},
 	}},
 	{Name: "instructions", On: "a string constant or variable", Doc: "Tells a model how to use the server."},
 	{Name: "tool", On: "a function or method", Doc: "Offers a function for a model to call.", Options: []OptionSpec{

@@ -55,6 +55,7 @@ type Server struct {
 	Title   string
 	Icon    string // a URI, or ""
 	Strict  bool
+	Schemas string // a profile's name, or ""
 	// Instructions is the Go name of a string constant or variable, or "".
 	// Its type may be a named one, so convert it if InstructionsNamed.
 	Instructions      string

@@ -9,16 +9,18 @@ package profile
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/names"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // A Profile is a way to list input schemas.
 type Profile uint8
 
-// The profiles.
+// The profiles, in the order of [names.SchemaProfiles].
 const (
 	Full Profile = iota
 	Portable
@@ -27,13 +29,8 @@ const (
 
 // Parse returns the profile of that name. The empty name is Full.
 func Parse(name string) (Profile, error) {
-	switch name {
-	case "", "full":
-		return Full, nil
-	case "portable":
-		return Portable, nil
-	case "openai-strict":
-		return OpenAIStrict, nil
+	if i := slices.Index(names.SchemaProfiles, name); i >= 0 || name == "" {
+		return Profile(max(i, 0)), nil
 	}
 	return Full, errors.New("unknown schema profile " + strconv.Quote(name) + "; use full, portable or openai-strict")
 }
