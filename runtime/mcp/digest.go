@@ -35,6 +35,9 @@ func (in *instance) ListDigest(notification string) string {
 	defer d.mu.Unlock()
 	if d.digest == "" || !slices.Equal(d.entries, entries) {
 		d.entries, d.digest = entries, digestOf(entries)
+		if section == catalog.Tools && in.opts.Schemas != "full" {
+			d.digest += in.opts.Schemas // the profile changes what is listed
+		}
 	}
 	return d.digest
 }

@@ -23,8 +23,9 @@ type replica struct {
 }
 
 // newReplica returns a server that has a prompt and these tools.
-func newReplica(t *testing.T, backend mcp.Backend, readOnly bool, tools ...mcp.Tool) replica {
-	s := mcp.NewServer(mcp.Options{Backend: backend, StateKey: make([]byte, 32), ReadOnly: readOnly})
+func newReplica(t *testing.T, backend mcp.Backend, options mcp.Options, tools ...mcp.Tool) replica {
+	options.Backend, options.StateKey = backend, make([]byte, 32)
+	s := mcp.NewServer(options)
 	mcp.Must(s.AddPrompt(mcp.Prompt{Name: "p"}, func(context.Context, *mcp.Request) (*mcp.PromptResult, error) { return nil, nil }))
 	for _, tool := range tools {
 		mcp.Must(s.AddTool(tool, func(context.Context, *mcp.Request) (*mcp.ToolResult, error) { return nil, nil }))
@@ -67,13 +68,14 @@ func (r replica) announces(session string, want ...string) {
 func TestReplicaWithOtherFeaturesAnnouncesThemOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		backend, a, b := new(store.Memory), mcp.Tool{Name: "a"}, mcp.Tool{Name: "b"}
-		old := newReplica(t, backend, false, a, b)
-		newReplica(t, backend, false, b, a).announces(old.session())
+		old := newReplica(t, backend, mcp.Options{}, a, b)
+		newReplica(t, backend, mcp.Options{}, b, a).announces(old.session())
 		for _, changed := range []replica{
-			newReplica(t, backend, false, a, b, mcp.Tool{Name: "c"}),
-			newReplica(t, backend, false, a),
-			newReplica(t, backend, false, a, mcp.Tool{Name: "b", Description: "Now described."}),
-			newReplica(t, backend, true, a, b),
+			newReplica(t, backend, mcp.Options{}, a, b, mcp.Tool{Name: "c"}),
+			newReplica(t, backend, mcp.Options{}, a),
+			newReplica(t, backend, mcp.Options{}, a, mcp.Tool{Name: "b", Description: "Now described."}),
+			newReplica(t, backend, mcp.Options{ReadOnly: true}, a, b),
+			newReplica(t, backend, mcp.Options{Schemas: "portable"}, a, b),
 		} {
 			session := old.session()
 			changed.announces(session, "tools")
@@ -85,7 +87,7 @@ func TestReplicaWithOtherFeaturesAnnouncesThemOnce(t *testing.T) {
 func TestClientThatListsAtAnOldReplicaDuringARollOutIsToldAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		backend := new(store.Memory)
-		old, changed := newReplica(t, backend, false), newReplica(t, backend, false, mcp.Tool{Name: "a"})
+		old, changed := newReplica(t, backend, mcp.Options{}), newReplica(t, backend, mcp.Options{}, mcp.Tool{Name: "a"})
 		session := old.session()
 		list := func(r replica) func() {
 			return func() { r.serve(t.Context(), http.MethodPost, request(1, "tools/list", ""), session) }
@@ -104,7 +106,7 @@ func TestSessionOfAnEarlierReleaseIsToldOfEveryList(t *testing.T) {
 		if _, err := backend.Create(t.Context(), "session", "OLD", []byte(record), time.Hour, 10); err != nil {
 			t.Fatal(err)
 		}
-		newReplica(t, backend, false).announces("Mcp-Session-Id: OLD", "tools", "resources", "prompts")
+		newReplica(t, backend, mcp.Options{}).announces("Mcp-Session-Id: OLD", "tools", "resources", "prompts")
 
 		// That release reads the members that it knows, if the version is 1.
 		rewritten, _ := backend.Load(t.Context(), "session", "OLD")

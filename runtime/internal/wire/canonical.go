@@ -7,8 +7,13 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// canonicalDepth bounds the passes over a value, as each level takes one.
-const canonicalDepth = 16
+// Values beyond these are only made compact.
+const (
+	// canonicalDepth bounds the passes over a value, as each level takes one.
+	canonicalDepth = 16
+	// canonicalMembers bounds the memory for sorting one object's members.
+	canonicalMembers = 1 << 14
+)
 
 // Canonical writes a value so that its spacing, escapes and order of keys make
 // no difference: a client may encode the same arguments anew for a retry.
@@ -27,7 +32,12 @@ func (b *Builder) canonical(v mcpjson.Raw, depth int) {
 	case kind == mcpjson.Object && depth > 0:
 		// Sorting the names alone spares every server a sort for another type.
 		values := map[string][]mcpjson.Raw{}
+		count := 0
 		for name, value := range v.Members() {
+			if count++; count > canonicalMembers {
+				b.Raw("", v)
+				return
+			}
 			values[name] = append(values[name], value)
 		}
 		b.Object("")
