@@ -18,6 +18,7 @@ import (
 // With it, one caller cannot take all the tasks or sessions, and unused sessions
 // make room for new ones; the server then uses further kinds, one for each
 // caller. Without it, the limits are first come, first served.
+// With the method of mcprate.Counter, replicas count rate limits together.
 type Backend interface {
 	// Create stores a record under a new id. It stores nothing and reports
 	// false if limit unexpired records of that kind exist.

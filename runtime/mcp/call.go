@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
+	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -75,7 +76,7 @@ func (r *run) runTool(ctx context.Context, e *entry, req *Request) (Result, erro
 	if text, ok := argumentFaults(e.Name, err); ok {
 		return toolError(text), nil
 	}
-	return toolError(err.Error()), nil
+	return toolError(process.Redact(err.Error())), nil
 }
 
 func toolError(text string) *ToolResult {

@@ -23,6 +23,7 @@ func (f Feature) clone() Feature {
 func (t Tool) clone() Tool {
 	t.InputSchema, t.OutputSchema, t.Meta = cloneSlice(t.InputSchema), cloneSlice(t.OutputSchema), cloneSlice(t.Meta)
 	t.Icons, t.Aliases, t.Scopes = cloneIcons(t.Icons), cloneSlice(t.Aliases), cloneSlice(t.Scopes)
+	t.Hooks = slices.Clone(t.Hooks)
 	t.Hints.Destructive, t.Hints.OpenWorld = clonePointer(t.Hints.Destructive), clonePointer(t.Hints.OpenWorld)
 	return t
 }

@@ -53,6 +53,9 @@ func (o *Options) filters() (filters []catalog.Filter[*Feature]) {
 	if len(o.Toolsets) > 0 {
 		filters = append(filters, toolsetFilter(slices.Clone(o.Toolsets)))
 	}
+	if len(o.Tools)+len(o.ExcludeTools) > 0 {
+		filters = append(filters, toolFilter(slices.Clone(o.Tools), slices.Clone(o.ExcludeTools)))
+	}
 	return append(filters, scopeFilter)
 }
 
@@ -85,11 +88,20 @@ func holdsScopes(from *core.Origin, scopes []string) bool {
 	return true
 }
 
-// judge asks the filters of every server that the feature passes through.
+// judge applies the sender's own selection, and the filters.
 func (e *entry) judge(ctx context.Context, from *core.Origin) catalog.Verdict {
+	verdict := e.askFilters(ctx, from)
+	if from != nil && from.View != nil {
+		verdict |= judgeView(from.View, &e.Feature)
+	}
+	return verdict
+}
+
+// askFilters asks the filters of every server that the feature passes through.
+func (e *entry) askFilters(ctx context.Context, from *core.Origin) catalog.Verdict {
 	verdict := catalog.Judge(ctx, e.server.policy.Load().filters, from, &e.Feature)
 	if e.inner != nil && !verdict.Has(catalog.Hidden) {
-		verdict |= e.inner.judge(withServer(ctx, e.inner.server), from)
+		verdict |= e.inner.askFilters(withServer(ctx, e.inner.server), from)
 	}
 	return verdict
 }

@@ -96,7 +96,7 @@ func (in *instance) newCall(ctx context.Context, caller *Caller, method string, 
 	}
 	call := &core.Call{Origin: core.Origin{Caller: (*core.Caller)(caller), Remote: true, Bare: true}, In: b.B}
 	if outer := runFrom(ctx); outer != nil {
-		call.Header = outer.from.Header
+		call.Header, call.Address = outer.from.Header, outer.from.Address
 	}
 	if in.core.Parse(call); call.Fault != nil {
 		return nil, &Error{Code: call.Fault.Code, Message: call.Fault.Message}

@@ -27,7 +27,9 @@ func (r *run) invoke(ctx context.Context, j job) (Result, error) {
 	h.inv = Invocation{Method: j.req.Method, Arguments: j.req.Arguments, Caller: (*Caller)(r.from.Caller)}
 	r.withState(func(s *runState) { h.inv.TaskID, h.inv.Repeat = s.taskID, s.repeat })
 
-	if err := h.through(ctx, j.entry, 0); err != nil {
+	err := h.through(ctx, j.entry, 0)
+	r.withState(func(s *runState) { s.round = "" })
+	if err != nil {
 		r.withState(func(s *runState) {
 			s.dialogue.EndRound()
 			s.startRequested = false
@@ -68,16 +70,19 @@ type hookedRun struct {
 var errHookSkipped = internalError("a hook neither ran the handler nor refused")
 
 // through calls the hooks of an entry's server from the i-th on, then those of
-// the servers mounted below it, then the handler.
+// the servers mounted below it, then the tool's own, then the handler.
 func (h *hookedRun) through(ctx context.Context, e *entry, i int) error {
 	if h.job.entry.inner != nil {
 		ctx = withServer(ctx, e.server)
 	}
-	hooks := e.server.policy.Load().hooks
+	hooks, feature, at := e.server.policy.Load().hooks, &e.Feature, i
+	if outermost := h.job.entry; i >= len(hooks) && e.inner == nil && outermost.Tool != nil {
+		hooks, feature, at = outermost.Tool.Hooks, &outermost.Feature, i-len(hooks)
+	}
 	switch {
-	case i == len(hooks) && e.inner != nil:
+	case at >= len(hooks) && e.inner != nil:
 		return h.through(ctx, e.inner, 0)
-	case i == len(hooks):
+	case at >= len(hooks):
 		return h.execute(ctx)
 	}
 
@@ -88,11 +93,11 @@ func (h *hookedRun) through(ctx context.Context, e *entry, i int) error {
 	next := func(ctx context.Context) error {
 		called = true
 		innerErr = h.through(ctx, e, i+1)
-		h.inv.Feature = &e.Feature
+		h.inv.Feature = feature
 		return innerErr
 	}
-	h.inv.Feature = &e.Feature
-	h.run.protect(&err, func() { err = hooks[i](ctx, &h.inv, next) })
+	h.inv.Feature = feature
+	h.run.protect(&err, func() { err = hooks[at](ctx, &h.inv, next) })
 
 	switch _, crashed := errors.AsType[*panicError](err); {
 	case innerErr != nil:

@@ -49,6 +49,10 @@ type Options struct {
 	// Toolsets, if not empty, hides the features of every other toolset.
 	// Features in no toolset stay. A name that no feature has is an error.
 	Toolsets []string
+	// Tools, if not empty, hides every tool that it does not name, and ExcludeTools
+	// every tool that it does. Each entry is a name or a pattern of [path.Match],
+	// such as "get_*". One that matches no tool when the server starts is an error.
+	Tools, ExcludeTools []string
 
 	// PageSize is the most entries in one page of a list. Default: 1,000.
 	PageSize int
@@ -99,9 +103,17 @@ type Options struct {
 	// Default: this process's memory.
 	Backend Backend
 
-	// ErrorLog receives panics and other faults that no client should see.
-	// Default: standard error.
+	// ErrorLog receives panics and other faults that no client should see, unless
+	// there is a Logger. Default: standard error.
 	ErrorLog io.Writer
+	// Logger receives those faults, and a record for each finished run of a handler
+	// and each refused HTTP request. Records hold no arguments or results, but do
+	// hold handlers' errors. Default: none.
+	Logger Logger
+	// MaskErrors keeps the errors of handlers and hooks from clients, who get an id
+	// that the log explains. It spares those made by [Public], an [*Error] that was
+	// not received, faults in arguments, and the runtime's own, such as timeouts.
+	MaskErrors bool
 }
 
 func (o Options) withDefaults() (Options, error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
 
@@ -28,7 +29,7 @@ func (r *run) protect(err *error, f func()) {
 		if value := recover(); value != nil {
 			crash.value = fmt.Sprint(value)
 		}
-		r.server.Log("panic in " + wire.Quote(r.req.Method) + " " + wire.Quote(r.req.Name) + ": " + crash.value + "\n" + string(debug.Stack()))
+		r.server.Log("panic in " + wire.Quote(r.req.Method) + " " + wire.Quote(r.req.Name) + ": " + oneLine(process.Redact(crash.value)) + "\n" + string(debug.Stack()))
 		*err = crash
 	}()
 	f()

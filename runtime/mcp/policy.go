@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,7 +50,7 @@ func (s *Server) settleLocked() error {
 	if s.settled() {
 		return nil
 	}
-	if err := s.checkToolsets(); err != nil {
+	if err := cmp.Or(s.checkToolsets(), s.checkTools()); err != nil {
 		return err
 	}
 	for _, child := range s.children() {
@@ -60,6 +61,7 @@ func (s *Server) settleLocked() error {
 	s.changePolicy(func(p *policy) {
 		p.settled, p.strict = true, s.Options.Strict
 		p.filters = append(s.Options.filters(), p.filters...)
+		p.hooks = append(s.Options.hooks(), p.hooks...)
 	})
 	return nil
 }
@@ -91,5 +93,5 @@ func (e *entry) strict() bool {
 
 // hooked reports whether any hook applies to the feature.
 func (e *entry) hooked() bool {
-	return len(e.server.policy.Load().hooks) > 0 || e.inner != nil && e.inner.hooked()
+	return len(e.server.policy.Load().hooks) > 0 || e.Tool != nil && len(e.Tool.Hooks) > 0 || e.inner != nil && e.inner.hooked()
 }

@@ -70,6 +70,11 @@ func (r *Request) Params() mcpjson.Raw {
 	return r.run.copyOf(func(c *core.Call) mcpjson.Raw { return c.Msg.Data.Get("params") })
 }
 
+// ID returns a copy of the request's JSON-RPC id, a string or a number.
+func (r *Request) ID() mcpjson.Raw {
+	return r.run.copyOf(func(c *core.Call) mcpjson.Raw { return c.Msg.ID })
+}
+
 // detach returns a copy that shares no buffers with the connection.
 func (r *Request) detach() *Request {
 	detached := *r

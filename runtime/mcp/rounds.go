@@ -1,7 +1,10 @@
 package mcp
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"crypto/rand"
 	"strconv"
 	"time"
 
@@ -30,9 +33,11 @@ func (r *run) resume(req *Request) error {
 	if err != nil {
 		return invalidParams(`"requestState" is not valid: ` + err.Error() + "; send the request again without it")
 	}
+	answers, id, _ := bytes.Cut(saved, []byte("\n"))
 	r.withState(func(s *runState) {
-		s.dialogue.Restore(saved)
-		s.repeat = true
+		s.dialogue.Restore(answers)
+		s.repeat, s.callID = true, string(id)
+		s.round = s.callID + " " + strconv.Itoa(s.dialogue.Answers())
 	})
 	return nil
 }
@@ -64,7 +69,7 @@ func (r *run) converse(ctx context.Context, j job) (Result, error) {
 		case runner != nil:
 			answers, err = runner.Ask(ctx, questions)
 		case r.rev.Modern():
-			return r.inputRequired(j.req, questions), nil
+			return r.inputRequired(j, questions), nil
 		default:
 			answers, err = r.server.core.Ask(ctx, r.call, questions, r.server.opts.StateTTL)
 		}
@@ -86,10 +91,16 @@ func (r *run) giveUp(ctx context.Context, j job, err error) (Result, error) {
 	return r.invoke(ctx, j)
 }
 
-func (r *run) inputRequired(req *Request, questions map[string]mcpjson.Raw) Result {
+func (r *run) inputRequired(j job, questions map[string]mcpjson.Raw) Result {
 	var saved []byte
-	r.withState(func(s *runState) { saved = s.dialogue.Save() })
-	state := r.server.core.Key.Seal(saved, r.binding(req), time.Now().Add(r.server.opts.StateTTL))
+	r.withState(func(s *runState) {
+		saved = s.dialogue.Save()
+		if j.entry.hooked() {
+			// A rate limit tells by the id whether a round is being replayed.
+			saved = append(saved, "\n"+cmp.Or(s.callID, rand.Text())...)
+		}
+	})
+	state := r.server.core.Key.Seal(saved, r.binding(j.req), time.Now().Add(r.server.opts.StateTTL))
 	return reply{kind: "input_required", members: func(e encoder) {
 		e.Map("inputRequests", questions)
 		e.String("requestState", state)

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/ask"
 	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
+	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
 	"github.com/mcpgen/mcpgen/runtime/internal/task"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -41,7 +42,9 @@ type runState struct {
 	progressed bool
 
 	dialogue ask.Dialogue
-	repeat   bool // the handler has run before
+	repeat   bool   // the handler has run before
+	callID   string // the same in all of a call's sealed states, where it has hooks
+	round    string // for core.Run, until the next run has passed the hooks
 
 	task           *task.Runner
 	taskID         string
@@ -60,6 +63,10 @@ func (r *run) Value(key any) any {
 		return r
 	case serverKey{}:
 		return r.server.Server
+	case core.RunKey{}:
+		run := core.Run{Server: r.server.core, From: &r.from}
+		r.withState(func(s *runState) { run.Round = s.round })
+		return run
 	}
 	return r.Context.Value(key)
 }
@@ -185,7 +192,7 @@ func (r *run) protocolError(err error) *Error {
 			if _, ok := errors.AsType[*store.UnavailableError](err); ok {
 				r.call.Unavailable = err
 			}
-			failure = internalError(err.Error())
+			failure = internalError(process.Redact(err.Error()))
 		case own.Code == CodeResourceNotFound && !r.rev.Has(wire.NotFoundCode):
 			failure = &Error{Code: CodeInvalidParams, Message: own.Message, Data: own.Data}
 		default:

@@ -45,7 +45,12 @@ func (in *instance) logUnconverted() {
 }
 
 // profile returns the schema profile that the request is served in.
-func (r *run) profile() profile.Profile { return r.server.schemas }
+func (r *run) profile() profile.Profile {
+	if view := r.from.View; view != nil && view.Schemas != nil {
+		return *view.Schemas
+	}
+	return r.server.schemas
+}
 
 // listedTool returns a tool as the request's profile lists it.
 func (r *run) listedTool(e *entry) *Tool {

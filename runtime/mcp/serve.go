@@ -76,18 +76,3 @@ func (s *Server) Handle(ctx context.Context, message []byte) ([]byte, error) {
 	flight.End(call)
 	return call.Out.B, nil
 }
-
-// Main is the whole of a stdio server's main function, and does not return.
-//
-// It defines --read-only, --toolsets, --schemas, --version and --help on
-// [flag.CommandLine], beside any flags that the program has defined, and parses
-// them; a flag of the program's own wins over one of these. It then calls each setup function, which may use those flags and
-// change the server's options, and serves until the input ends or a signal
-// comes. The exit status is 0, 1 after an error, or 2 for wrong usage.
-func Main(s *Server, setup ...func() error) {
-	process.Program{
-		Name: s.Options.Name, Version: s.Options.Version, ReadOnly: &s.Options.ReadOnly, Toolsets: &s.Options.Toolsets,
-		Schemas:   &s.Options.Schemas,
-		UsesStdio: func() bool { return true }, Setup: setup, Serve: s.ServeStdio,
-	}.Main()
-}

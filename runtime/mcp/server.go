@@ -9,6 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
+	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/profile"
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
 	"github.com/mcpgen/mcpgen/runtime/internal/task"
@@ -79,7 +80,7 @@ func (s *Server) start() (*instance, error) {
 		Protocol:        in,
 		MaxMessageBytes: opts.MaxMessageBytes, MaxDepth: opts.MaxDepth, MaxCalls: opts.MaxCalls,
 		MaxIDBytes: opts.MaxIDBytes, MaxUnsentBytes: opts.MaxUnsentBytes,
-		DrainTimeout: opts.DrainTimeout, ShutdownTimeout: opts.ShutdownTimeout,
+		DrainTimeout: opts.DrainTimeout, ShutdownTimeout: opts.ShutdownTimeout, StateTTL: opts.StateTTL, Logger: opts.Logger,
 		Store: opts.Backend, Hub: hub.New(opts.Backend), Key: (*seal.Key)(opts.StateKey),
 	}
 	in.tasks = &task.Manager{Store: opts.Backend, Hub: in.core.Hub, TTL: opts.TaskTTL, Lease: opts.TaskLease, Limit: opts.MaxTasks}
@@ -101,6 +102,11 @@ func (in *instance) DrainTasks(ctx context.Context) { in.tasks.Drain(ctx) }
 
 // Log implements core.Protocol.
 func (in *instance) Log(message string) {
+	message = process.Redact(message)
+	if in.opts.Logger != nil {
+		in.opts.Logger.ErrorContext(context.Background(), message)
+		return
+	}
 	in.logMu.Lock()
 	defer in.logMu.Unlock()
 	_, _ = io.WriteString(in.opts.ErrorLog, in.opts.Name+": "+message+"\n") // there is nowhere else to report to

@@ -81,7 +81,7 @@ func (r *run) startTask(ctx context.Context, e *entry, req *Request) (Result, er
 	background.req.run, background.req.codec = background, call
 	r.withState(func(s *runState) {
 		background.state.dialogue.Restore(s.dialogue.Save())
-		background.state.repeat = s.repeat
+		background.state.repeat, background.state.round = s.repeat, s.round
 	})
 
 	record := &task.Record{Owner: r.from.Caller.Owner(), Tool: e.Name, Scopes: e.Scopes, CallBytes: len(call.In)}

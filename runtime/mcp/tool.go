@@ -37,6 +37,9 @@ type Tool struct {
 	Strict bool `json:"-"`
 	// Task says whether calls run as tasks.
 	Task TaskMode `json:"-"`
+	// Hooks wrap the runs of this tool alone, inside those of every server. The
+	// first is outermost. Package mcprate has one.
+	Hooks []Hook `json:"-"`
 }
 
 // ToolHints tell a host what a tool may do, so that it can decide when to ask

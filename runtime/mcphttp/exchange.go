@@ -44,7 +44,7 @@ func newExchange(h *Handler, w http.ResponseWriter, r *http.Request) *exchange {
 	x := exchanges.Get().(*exchange)
 	x.Reuse()
 	x.h, x.w, x.r, x.share.of = h, w, r, h.capacity
-	x.Peer, x.Meter, x.Header, x.Remote = x, &x.share, r.Header, true
+	x.Peer, x.Meter, x.Header, x.Address, x.Remote = x, &x.share, r.Header, r.RemoteAddr, true
 	return x
 }
 
@@ -133,9 +133,10 @@ func (x *exchange) unavailable(err error) {
 func (x *exchange) writeJSON(status int) {
 	h := x.w.Header()
 	h["Content-Type"] = jsonType
-	if status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests {
+	if (status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests) && h.Get("Retry-After") == "" {
 		h.Set("Retry-After", "1")
 	}
+	x.logIfRefused(status)
 	if len(x.Out.B) > smallBody {
 		h["Content-Length"] = []string{strconv.Itoa(len(x.Out.B))}
 		x.limitWriteTime()

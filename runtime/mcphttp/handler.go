@@ -20,6 +20,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
+	"github.com/mcpgen/mcpgen/runtime/internal/ratelimit"
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -33,6 +34,7 @@ type Handler struct {
 	sessions *session.Table
 	flight   core.Flight
 	capacity *capacity
+	limiter  *ratelimit.Limiter // nil without Options.Rate
 	streams  atomic.Int64
 
 	watchingSilence atomic.Bool // the timer of checkSilence runs
@@ -70,6 +72,9 @@ func New(s *mcp.Server, opts *Options) (*Handler, error) {
 	h := &Handler{opts: o, server: server}
 	h.sessions = &session.Table{Store: server.Store, Idle: o.SessionTimeout, Limit: o.MaxSessions, MaxBytes: o.MaxSessionBytes}
 	h.capacity = newCapacity(&o, server.MaxMessageBytes)
+	if o.Rate.Count > 0 {
+		h.limiter = ratelimit.New(o.Rate.Count, o.Rate.Per)
+	}
 	h.open, h.close = context.WithCancel(context.Background())
 	h.grace, h.endGrace = context.WithCancel(context.Background())
 	h.unwatch = server.Hub.Observe(hub.Everyone, func(e hub.Event) {
@@ -116,12 +121,9 @@ func (h *Handler) admit(w http.ResponseWriter, r *http.Request, serve func(*exch
 		return
 	}
 	defer h.requests.Done()
-	if h.opts.Auth != nil {
-		if x.Caller = (*core.Caller)(h.opts.Auth.Authenticate(w, r)); x.Caller == nil {
-			return
-		}
+	if x.authenticate() && x.withinRate() && x.readView() {
+		serve(x)
 	}
-	serve(x)
 }
 
 // enter counts a request that Shutdown must wait for, unless that has begun.

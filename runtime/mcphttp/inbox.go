@@ -32,6 +32,8 @@ type post struct {
 type inbox struct {
 	h       *Handler
 	ended   <-chan struct{}
+	address string // these two are of the request that opened the connection
+	view    *core.View
 	arrived chan struct{}
 	next    *post // between Await and Next
 
@@ -161,6 +163,7 @@ func (in *inbox) Next(c *core.Call) {
 	p := in.next
 	in.next = nil
 	c.In, c.Header, c.Caller, c.Remote, c.Meter = p.message, p.header, p.caller, true, p
+	c.Address, c.View = in.address, in.view
 	if p.refusal != nil {
 		c.Msg.ID, c.Fault = p.refusedID, &wire.Fault{Code: wire.CodeInternalError, Message: p.refusal.Error()}
 	}

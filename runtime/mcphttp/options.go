@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcprate"
 )
 
 // Options configure a [Handler]. The zero value of each field is its default.
@@ -27,6 +28,14 @@ type Options struct {
 	// Auth authenticates every request. Default: none, and then a feature with
 	// scopes stops the server from starting.
 	Auth Authorizer
+	// Rate limits the requests of each caller or, without Auth, of each address.
+	// More get status 429 with Retry-After. Replicas count together as package
+	// mcprate describes. Default: no limit.
+	Rate mcprate.Rate
+	// URLFilters lets a client narrow what it is offered, and never widen it, by
+	// the query of its URL: ?toolsets=a,b&tools=x,get_*&readonly=true. A feature
+	// must pass them all. The query can also choose schemas=PROFILE. [Main] sets it.
+	URLFilters bool
 
 	// Stateless serves Streamable HTTP clients of the revisions before 2026-07-28
 	// without sessions: they get no session id and need none, so replicas need no
@@ -64,6 +73,20 @@ type Options struct {
 	// WriteTimeout is how long a client may take over one message before it is
 	// dropped. Default: 1 min.
 	WriteTimeout time.Duration
+
+	// The fields below, like the methods, are for [Serve] and [Main] alone.
+
+	// DrainDelay is how long requests are still served after the server is told to
+	// stop, while /readyz fails, so that a load balancer can take it out.
+	// Default: none.
+	DrainDelay time.Duration
+	// TLSCertFile and TLSKeyFile name PEM files with which to serve HTTPS. They are
+	// read once, at the start. Default: plain HTTP.
+	TLSCertFile, TLSKeyFile string
+
+	routes     []route
+	middleware []func(http.Handler) http.Handler
+	checks     []readyCheck
 }
 
 // An Authorizer establishes who makes each request. Package mcpauth has them.
@@ -78,8 +101,11 @@ type Authorizer interface {
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.MaxCallsInFlight, o.MaxBytesInFlight, o.MaxSessions, o.MaxSessionBytes, o.MaxStreams) < 0 || min(o.SessionTimeout, o.KeepAlive, o.WriteTimeout) < 0 {
+	if min(o.MaxCallsInFlight, o.MaxBytesInFlight, o.MaxSessions, o.MaxSessionBytes, o.MaxStreams) < 0 || min(o.SessionTimeout, o.KeepAlive, o.WriteTimeout, o.DrainDelay) < 0 {
 		return o, errors.New("a limit or duration in mcphttp.Options is negative")
+	}
+	if o.Rate != (mcprate.Rate{}) && (o.Rate.Count <= 0 || o.Rate.Per <= 0) {
+		return o, errors.New("mcphttp.Options.Rate needs a positive Count and Per")
 	}
 	o.MaxCallsInFlight = cmp.Or(o.MaxCallsInFlight, 10_000)
 	o.MaxSessions = cmp.Or(o.MaxSessions, 100_000)

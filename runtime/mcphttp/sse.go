@@ -43,6 +43,7 @@ func (x *exchange) sseBinding() []byte { return []byte("sse" + x.Caller.Owner())
 func (x *exchange) serveSSE(held context.Context) {
 	server := x.h.server
 	in := newInbox(x.h, held.Done())
+	in.address, in.view = x.Address, x.View
 	defer in.close()
 	address := server.Hub.NewAddress()
 	defer server.Hub.Open(address, in.acceptLetter)()

@@ -47,6 +47,9 @@ func (d *Dialogue) Answer(key string) mcpjson.Raw {
 // Answered reports whether the handler has read any answer.
 func (d *Dialogue) Answered() bool { return len(d.used) > 0 }
 
+// Answers returns how many answers the handler has read.
+func (d *Dialogue) Answers() int { return len(d.used) }
+
 // Ask notes a question, which is an object of method and params.
 func (d *Dialogue) Ask(key string, question mcpjson.Raw) {
 	if d.pending == nil {

@@ -33,6 +33,8 @@ type Origin struct {
 	Session *session.Session
 	Caller  *Caller
 	Header  map[string][]string
+	Address string // of the sender over HTTP
+	View    *View  // nil unless the sender has asked for part of the server
 	// Remote is set for a sender that must hold a feature's scopes.
 	Remote bool
 	// Bare is set where a request that has neither a session nor _meta is

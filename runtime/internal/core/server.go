@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
+	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -24,11 +25,16 @@ type Server struct {
 	MaxMessageBytes, MaxDepth, MaxCalls int
 	DrainTimeout                        time.Duration
 	ShutdownTimeout                     time.Duration // zero for the transport's default
-	MaxIDBytes, MaxUnsentBytes          int           // zero for the default
+	StateTTL                            time.Duration
+	MaxIDBytes, MaxUnsentBytes          int // zero for the default
 
 	Store store.Store
 	Hub   *hub.Hub
 	Key   *seal.Key
+
+	Logger process.Logger // nil unless the options have one
+	// CounterRetryAt is set while the Store fails to count rate limits.
+	CounterRetryAt atomic.Pointer[time.Time]
 
 	lastLogged atomic.Int64
 }

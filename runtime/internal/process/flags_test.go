@@ -17,7 +17,9 @@ func TestProgramsOwnFlagWinsOverABuiltInOne(t *testing.T) {
 		readOnly bool
 		toolsets []string
 	)
-	Program{ReadOnly: &readOnly, Toolsets: &toolsets}.parseFlags()
+	Flags.BoolVar(&readOnly, "read-only", false, "")
+	ListFlag(&toolsets, "toolsets", "")
+	Program{}.parseFlags()
 	if *version != "v2" || *ownToolsets != "mine" || toolsets != nil || !readOnly {
 		t.Errorf("got version %q, toolsets %q and %q, read-only %t", *version, *ownToolsets, toolsets, readOnly)
 	}

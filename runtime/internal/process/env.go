@@ -1,0 +1,48 @@
+package process
+
+import (
+	"cmp"
+	"flag"
+	"os"
+	"strings"
+)
+
+// Env says how flags are read from the environment.
+var Env struct {
+	Prefix string // the server's name, unless the program chose another
+	// Read is ReadEnv, or nil unless the program has asked for that.
+	Read func([]*flag.Flag) (faults []string)
+}
+
+// Variable returns the name of a flag's environment variable.
+func Variable(flagName string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case 'a' <= r && r <= 'z':
+			return r - 'a' + 'A'
+		case 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
+			return r
+		}
+		return '_'
+	}, cmp.Or(strings.TrimSuffix(Env.Prefix, "_"), "mcp")+"_"+flagName)
+}
+
+// ReadEnv sets those of the flags that the command line left out, and returns a
+// line for each variable that is wrong. An empty variable counts as unset.
+func ReadEnv(flags []*flag.Flag) (faults []string) {
+	given := map[string]bool{}
+	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	for _, f := range flags {
+		// Deployments often set NAME_VERSION for purposes of their own.
+		if given[f.Name] || f.Name == "version" || f.Name == "help" {
+			continue
+		}
+		name := Variable(f.Name)
+		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
+			if err := f.Value.Set(value); err != nil {
+				faults = append(faults, name+" is not a value for --"+f.Name+": "+err.Error())
+			}
+		}
+	}
+	return faults
+}
