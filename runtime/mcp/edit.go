@@ -81,14 +81,14 @@ func (s *Server) replaceEdited(kind FeatureKind, name string, edit func(*Feature
 	}
 	e := &entry{Feature: old.clone(), handlers: old.handlers, server: s, inner: old.inner, mount: old.mount}
 	edit(&e.Feature)
-	if err := e.prepare(); err != nil {
+	if err := e.prepare(e); err != nil {
 		return err
 	}
 	switch {
 	case !slices.Equal(e.Keys(), old.Keys()):
 		return errors.New("an edit cannot change a name, an alias or a URI")
 	case e.inner != nil:
-		return e.mount.replace(e)
+		return e.mount.(*mount).replace(e)
 	case !s.catalog.Replace(section, old, e):
 		return errNoSuchFeature
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/mcpgen/mcpgen/internal/uritmpl"
 	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // A FeatureKind says what a [Feature] is.
@@ -38,6 +39,10 @@ type Feature struct {
 
 // An entry is a feature in a catalog, with the code that serves it. Once there
 // it does not change: an edit replaces it.
+//
+// The code for templates, for mounts and for each kind of feature is reached only
+// through an entry's interfaces and functions, so a server that has no use for it
+// does not link it.
 type entry struct {
 	Feature
 	handlers
@@ -45,12 +50,12 @@ type entry struct {
 
 	headers  []wire.HeaderParam // of a tool
 	profiled [2]profiledTool    // of a tool, for each schema profile but full
-	template *uritmpl.Template  // of a resource that has variables
+	template template           // of a resource that has variables
 
 	// A mounted server's feature has one entry there, and one in each server
 	// above it. inner leads down through mount, and outer leads up.
 	inner *entry
-	mount *mount
+	mount catalog.Source[*entry]
 	outer atomic.Pointer[[]*entry]
 }
 
@@ -60,6 +65,14 @@ type handlers struct {
 	resource ResourceHandler
 	prompt   PromptHandler
 	overdue  *atomic.Int64 // runs of a tool that go on after their timeout
+	// prepare checks an entry's description, and fills in what follows from it.
+	prepare func(*entry) error
+}
+
+// A template is a *uritmpl.Template.
+type template interface {
+	Has(variable string) bool
+	Match(uri string) mcpjson.Raw
 }
 
 // Keys implements catalog.Entry.

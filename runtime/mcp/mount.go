@@ -78,8 +78,8 @@ func (s *Server) holds(other *Server) bool {
 
 func (s *Server) children() (children []*Server) {
 	for _, source := range s.catalog.Sources() {
-		if m, ok := source.(*mount); ok {
-			children = append(children, m.child)
+		if m, ok := source.(interface{ mounted() *Server }); ok {
+			children = append(children, m.mounted())
 		}
 	}
 	return children
@@ -97,6 +97,8 @@ type mount struct {
 	parent, child *Server
 	prefix        string
 }
+
+func (m *mount) mounted() *Server { return m.child }
 
 // Find implements catalog.Source.
 func (m *mount) Find(section catalog.Section, key string) *entry {
@@ -160,7 +162,7 @@ func (m *mount) rename(inner *entry) (*entry, error) {
 	case FeaturePrompt:
 		e.Prompt.Name = m.prefix + e.Prompt.Name
 	}
-	return e, e.prepare()
+	return e, e.prepare(e)
 }
 
 // replace makes an edited entry the parent's.

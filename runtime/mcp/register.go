@@ -28,7 +28,7 @@ func Must(err error) {
 // fails if the name or an alias is illegal or taken, or a schema is not a JSON
 // object of type "object".
 func (s *Server) AddTool(t Tool, handler ToolHandler) error {
-	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler}})
+	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler, prepare: prepareTool}})
 }
 
 // AddResource adds a resource or a template, before or while serving; clients
@@ -36,18 +36,18 @@ func (s *Server) AddTool(t Tool, handler ToolHandler) error {
 // malformed template. A read goes to the resource with exactly its URI, or
 // else to the first template that matches.
 func (s *Server) AddResource(r Resource, handler ResourceHandler) error {
-	return s.add(&entry{Feature: Feature{Resource: &r}, handlers: handlers{resource: handler}})
+	return s.add(&entry{Feature: Feature{Resource: &r}, handlers: handlers{resource: handler, prepare: prepareResource}})
 }
 
 // AddPrompt adds a prompt, before or while serving; clients hear of the
 // change. It fails if the name is illegal or taken.
 func (s *Server) AddPrompt(p Prompt, handler PromptHandler) error {
-	return s.add(&entry{Feature: Feature{Prompt: &p}, handlers: handlers{prompt: handler}})
+	return s.add(&entry{Feature: Feature{Prompt: &p}, handlers: handlers{prompt: handler, prepare: preparePrompt}})
 }
 
 func (s *Server) add(e *entry) error {
 	e.server = s
-	err := e.prepare()
+	err := e.prepare(e)
 	if err == nil {
 		section, _ := locate(e.Kind, e.Name)
 		err = s.catalog.Add(section, e)
@@ -78,28 +78,16 @@ func (s *Server) remove(kind FeatureKind, name string) bool {
 	return removed
 }
 
-// prepare checks an entry's description, and fills in what follows from it. It
-// finds now what would otherwise spoil a whole list later.
-func (e *entry) prepare() (err error) {
-	trial := encoder{new(wire.Builder), wire.Latest}
-	switch t, r, p := e.Tool, e.Resource, e.Prompt; {
-	case t != nil:
-		e.Kind, e.Name, e.Toolset, e.Scopes = FeatureTool, t.Name, t.Toolset, t.Scopes
-		err = e.prepareTool(t)
-		trial.tool(t)
-	case r != nil:
-		e.Kind, e.Name, e.Toolset, e.Scopes = FeatureResource, r.URI, r.Toolset, r.Scopes
-		err = e.prepareResource(r)
-		trial.resource("uri", r)
-	default:
-		e.Kind, e.Name, e.Toolset, e.Scopes = FeaturePrompt, p.Name, p.Toolset, p.Scopes
-		err = e.preparePrompt(p)
-		trial.prompt(p)
-	}
-	return cmp.Or(err, trial.Err)
+// describable finds now what would otherwise spoil a whole list later.
+func describable(describe func(encoder)) error {
+	e := encoder{new(wire.Builder), wire.Latest}
+	describe(e)
+	return e.Err
 }
 
-func (e *entry) prepareTool(t *Tool) (err error) {
+func prepareTool(e *entry) (err error) {
+	t := e.Tool
+	e.Kind, e.Name, e.Toolset, e.Scopes = FeatureTool, t.Name, t.Toolset, t.Scopes
 	if e.tool == nil {
 		return errNoHandler
 	}
@@ -110,7 +98,7 @@ func (e *entry) prepareTool(t *Tool) (err error) {
 		e.overdue = new(atomic.Int64)
 	}
 	e.headers, err = wire.HeaderParams(t.InputSchema)
-	return err
+	return cmp.Or(err, describable(func(e encoder) { e.tool(t) }))
 }
 
 func (t *Tool) compactSchemas() (err error) {
@@ -123,7 +111,9 @@ func (t *Tool) compactSchemas() (err error) {
 	return err
 }
 
-func (e *entry) prepareResource(r *Resource) (err error) {
+func prepareResource(e *entry) (err error) {
+	r := e.Resource
+	e.Kind, e.Name, e.Toolset, e.Scopes = FeatureResource, r.URI, r.Toolset, r.Scopes
 	r.Name = cmp.Or(r.Name, r.URI)
 	switch {
 	case e.resource == nil:
@@ -144,10 +134,12 @@ func (e *entry) prepareResource(r *Resource) (err error) {
 			return fmt.Errorf("it has no variable %q to complete", name)
 		}
 	}
-	return nil
+	return describable(func(e encoder) { e.resource("uri", r) })
 }
 
-func (e *entry) preparePrompt(p *Prompt) error {
+func preparePrompt(e *entry) error {
+	p := e.Prompt
+	e.Kind, e.Name, e.Toolset, e.Scopes = FeaturePrompt, p.Name, p.Toolset, p.Scopes
 	if e.prompt == nil {
 		return errNoHandler
 	}
@@ -156,7 +148,7 @@ func (e *entry) preparePrompt(p *Prompt) error {
 			return fmt.Errorf("it has no argument %q to complete", name)
 		}
 	}
-	return checkNames(p.Name)
+	return cmp.Or(checkNames(p.Name), describable(func(e encoder) { e.prompt(p) }))
 }
 
 func checkNames(all ...string) error {

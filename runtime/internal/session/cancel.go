@@ -28,25 +28,29 @@ const (
 // Cancel tells every replica that a stored session's request is cancelled. It
 // also notes the id in the record, for a replica that is not listening just now.
 func (s *Session) Cancel(ctx context.Context, h *hub.Hub, requestID string) error {
-	var noted error
-	if !store.InMemory(s.table.Store) {
-		noted = s.Update(ctx, func(state *State) error {
-			ids, size := append(slices.Clone(state.cancelled), requestID), 0
-			for i, id := range slices.Backward(ids) {
-				if size += len(id) + len(`"",`); size > maxCancelledBytes && i < len(ids)-1 {
-					ids = ids[i+1:]
-					break
-				}
-			}
-			state.cancelled = ids
-			state.cancellations++
-			return nil
-		})
-	}
+	noted := s.table.noteCancellation(ctx, s, requestID)
 	if errors.Is(noted, ErrNotFound) {
 		noted = nil // the session's end cancels all
 	}
 	return cmp.Or(h.Announce(ctx, hub.Event{Kind: hub.Cancelled, Session: s.ID, Subject: requestID}), noted)
+}
+
+func (t *Table) noteCancellation(ctx context.Context, s *Session, requestID string) error {
+	if store.InMemory(t.Store) {
+		return nil
+	}
+	return s.Update(ctx, func(state *State) error {
+		ids, size := append(slices.Clone(state.cancelled), requestID), 0
+		for i, id := range slices.Backward(ids) {
+			if size += len(id) + len(`"",`); size > maxCancelledBytes && i < len(ids)-1 {
+				ids = ids[i+1:]
+				break
+			}
+		}
+		state.cancelled = ids
+		state.cancellations++
+		return nil
+	})
 }
 
 // noteEnd leaves word of a session's end for a replica that is not listening.

@@ -32,8 +32,15 @@ type Session struct {
 
 	state atomic.Pointer[State]
 	mu    sync.Mutex // orders updates
-	table *Table
+	table keeper
 	owner string
+}
+
+// A keeper is a *Table. As an interface, it is linked only into servers that
+// store sessions.
+type keeper interface {
+	update(ctx context.Context, s *Session, change func(*State) error) error
+	noteCancellation(ctx context.Context, s *Session, requestID string) error
 }
 
 // New returns a session that awaits initialize.
