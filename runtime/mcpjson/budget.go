@@ -196,8 +196,9 @@ func (d *Decoder) itemsLeft() int {
 }
 
 // treeSize estimates what compact JSON takes as maps, slices and interfaces.
-func treeSize(raw Raw) (size int) {
+func treeSize(raw Raw) int {
 	const entry, firstEntries, element = 64, 288, 32
+	size := element
 	for s := raw.scanner(); s.pos < len(raw) && size < math.MaxInt/2; {
 		switch raw[s.pos] {
 		case '"':

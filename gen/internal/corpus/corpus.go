@@ -77,6 +77,11 @@ func (r *Relay) Bounded(v Bounded) Bounded { return pass(r, v) }
 //mcp:tool
 func (r *Relay) Defaults(v Defaults) Defaults { return pass(r, v) }
 
+// Presets relays a list of what has defaults, which is far larger than its JSON.
+//
+//mcp:tool
+func (r *Relay) Presets(v ...Defaults) []Defaults { return pass(r, v) }
+
 // Enums relays its argument.
 //
 //mcp:tool

@@ -34,6 +34,7 @@ func RegisterMCP(s *mcp.Server, relay *Relay) {
 	registerTagged(s, relay)
 	registerBounded(s, relay)
 	registerDefaults(s, relay)
+	registerPresets(s, relay)
 	registerEnums(s, relay)
 	registerDrawing(s, relay)
 	registerTimes(s, relay)
@@ -1409,6 +1410,141 @@ func registerDefaults(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeDefaults(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
+var presetsArgsFields = []mcpjson.Field{
+	{Name: "v"},
+}
+
+func registerPresets(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddTool(mcp.Tool{
+		Name:        "presets",
+		Description: "Presets relays a list of what has defaults, which is far larger than its JSON.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"properties": {
+				"v": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"description": "Defaults has a default for every kind of type.",
+						"properties": {
+							"text": {"type": "string", "default": "a \"b\""},
+							"ratio": {"type": "number", "default": 2},
+							"id": {"type": "string", "default": "7", "pattern": "^-?[0-9]+$"},
+							"wait": {
+								"type": "string",
+								"description": "A duration such as \"90s\" or \"1h30m\".",
+								"default": "90s",
+								"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
+							},
+							"since": {"type": "string", "format": "date", "default": "2026-01-31"},
+							"shout": {
+								"type": "string",
+								"description": "A Shout is text with marshal methods.",
+								"default": "hey"
+							},
+							"priority": {
+								"type": "string",
+								"description": "A Priority is an integer enum.",
+								"enum": ["low", "high"],
+								"default": "high"
+							},
+							"states": {
+								"type": "array",
+								"default": ["open"],
+								"items": {
+									"type": "string",
+									"description": "A State is a string enum.\n\n- \"open\": Not yet done.\n- \"closed\": Done.",
+									"enum": ["open", "closed", "stale"]
+								}
+							},
+							"limit": {"default": 3, "anyOf": [{"type": "integer"}, {"type": "null"}]},
+							"paging": {
+								"type": "object",
+								"description": "Paging has a default of its own.",
+								"properties": {"size": {"type": "integer", "default": 10}},
+								"additionalProperties": false
+							}
+						},
+						"additionalProperties": false
+					}
+				}
+			},
+			"additionalProperties": false
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"properties": {
+				"result": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"description": "Defaults has a default for every kind of type.",
+						"properties": {
+							"text": {"type": "string"},
+							"ratio": {"type": "number"},
+							"id": {"type": "string"},
+							"wait": {
+								"type": "string",
+								"description": "A duration such as \"90s\" or \"1h30m\"."
+							},
+							"since": {"type": "string", "format": "date"},
+							"shout": {"type": "string", "description": "A Shout is text with marshal methods."},
+							"priority": {
+								"type": "string",
+								"description": "A Priority is an integer enum.\n\nOne of \"low\", \"high\"."
+							},
+							"states": {
+								"type": "array",
+								"items": {
+									"type": "string",
+									"description": "A State is a string enum.\n\nOne of \"open\", \"closed\", \"stale\".\n- \"open\": Not yet done.\n- \"closed\": Done."
+								}
+							},
+							"limit": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+							"paging": {
+								"type": "object",
+								"description": "Paging has a default of its own.",
+								"properties": {"size": {"type": "integer"}},
+								"required": ["size"],
+								"additionalProperties": false
+							}
+						},
+						"required": ["text", "id", "wait", "since", "shout", "states", "limit"],
+						"additionalProperties": false
+					}
+				}
+			},
+			"required": ["result"],
+			"additionalProperties": false
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args struct {
+			v []Defaults
+		}
+		d := req.Decoder()
+		for fields := d.Object(presetsArgsFields); fields.Next(); {
+			switch fields.Name() {
+			case "v":
+				args.v = []Defaults{}
+				for items := d.Array(); items.Next(); {
+					decodeDefaults(d, mcpjson.Add(d, &args.v))
+				}
+			}
+		}
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Presets(args.v...)
+		e := req.Encoder()
+		e.BeginArray()
+		for i := range out {
+			encodeDefaults(e, &out[i])
+		}
+		e.EndArray()
+		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 	}))
 }
 
@@ -3217,7 +3353,7 @@ func decodeTagged(d *mcpjson.Decoder, v *Tagged) {
 	v.Color = "red"
 	v.Limit = 20
 	v.On = true
-	v.Sorts = []string{"name", "age"}
+	v.Sorts = mcpjson.ChargeItems(d, []string{"name", "age"})
 	for fields := d.Object(taggedFields); fields.Next(); {
 		switch fields.Name() {
 		case "name":
@@ -3620,7 +3756,7 @@ var defaultsFields = []mcpjson.Field{
 
 func decodeDefaults(d *mcpjson.Decoder, v *Defaults) {
 	v.Text = "a \"b\""
-	v.Ratio = new(float32(2))
+	v.Ratio = mcpjson.Charge(d, new(float32(2)))
 	v.ID = 7
 	v.Wait = 90 * time.Second
 	d.Default("since", `"2026-01-31"`, func(d *mcpjson.Decoder) {
@@ -3629,9 +3765,9 @@ func decodeDefaults(d *mcpjson.Decoder, v *Defaults) {
 	d.Default("shout", `"hey"`, func(d *mcpjson.Decoder) {
 		d.Text(&v.Shout)
 	})
-	v.Priority = new(PriorityHigh)
-	v.States = []State{StateOpen}
-	v.Limit = new(3)
+	v.Priority = mcpjson.Charge(d, new(PriorityHigh))
+	v.States = mcpjson.ChargeItems(d, []State{StateOpen})
+	v.Limit = mcpjson.Charge(d, new(3))
 	v.Paging.Size = 10
 	for fields := d.Object(defaultsFields); fields.Next(); {
 		switch fields.Name() {

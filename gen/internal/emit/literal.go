@@ -107,7 +107,7 @@ func (g *generator) constant(t *model.Type, r mcpjson.Raw) jen.Code {
 			if !named && !slices.Contains([]string{"bool", "string", "int"}, t.Elem.Go.String()) {
 				value = g.convert(t.Elem, value)
 			}
-			return jen.Id("new").Call(value)
+			return g.charge(jen.Id("new").Call(value))
 		}
 	case model.Slice, model.Array:
 		var items []jen.Code
@@ -118,7 +118,11 @@ func (g *generator) constant(t *model.Type, r mcpjson.Raw) jen.Code {
 			}
 			items = append(items, value)
 		}
-		return g.spell(t.Go).Values(items...)
+		list := g.spell(t.Go).Values(items...)
+		if t.Kind == model.Slice && len(items) > 0 {
+			return g.json("ChargeItems").Call(g.local("d"), list)
+		}
+		return list
 	}
 	return nil
 }
