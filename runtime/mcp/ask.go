@@ -45,10 +45,12 @@ func Ask[T any](ctx context.Context, key, message string, schema mcpjson.Raw, de
 	if err != nil {
 		return none, err
 	}
-	var d mcpjson.Decoder
-	d.Reset(content, mcpjson.Repair)
-	if decode(&d, &answer); d.Err() != nil {
-		return none, invalidAnswer(key, "does not fit the form:\n"+d.Err().Error())
+	err = runFrom(ctx).decodeAnswer(content, func(d *mcpjson.Decoder) {
+		answer = none
+		decode(d, &answer)
+	})
+	if err != nil {
+		return none, invalidAnswer(key, "does not fit the form:\n"+err.Error())
 	}
 	return answer, nil
 }
@@ -100,7 +102,7 @@ func elicit(ctx context.Context, key string, need wire.Capability, params func(e
 	case "cancel":
 		return nil, ErrCancelled
 	case "accept":
-		if wire.Absent(content) {
+		if wire.Absent(content) || wire.EmptyArray(content) {
 			return mcpjson.Raw("{}"), nil
 		}
 		if content.Kind() == mcpjson.Object {

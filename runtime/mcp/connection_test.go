@@ -57,7 +57,7 @@ func TestBadMessageIsRefusedAndTheNextServed(t *testing.T) {
 		{`{"jsonrpc":"2.0","id":2}`, "2", `"method"`, mcp.CodeInvalidRequest},
 		{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, "", `"id"`, mcp.CodeInvalidRequest},
 		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "", `"id"`, mcp.CodeInvalidRequest},
-		{`{"jsonrpc":"2.0","id":2,"method":"ping","params":[]}`, "2", `"params"`, mcp.CodeInvalidRequest},
+		{`{"jsonrpc":"2.0","id":2,"method":"ping","params":[1]}`, "2", `"params"`, mcp.CodeInvalidRequest},
 		{`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"a","name":"b"}}`, "2", "repeated", mcp.CodeInvalidRequest},
 		{`{"jsonrpc":"2.0","id":2,"method":"ping","params":{"a":` + strings.Repeat("[", 100_000), "2", "256 levels (Options.MaxDepth)", mcp.CodeInvalidRequest},
 		{`{"jsonrpc":"2.0","id":2,"method":"ping","params":{"a":"` + strings.Repeat("a", 2<<20) + `"}}`, "2", "1 MiB (Options.MaxMessageBytes)", mcp.CodeInvalidRequest},

@@ -65,6 +65,9 @@ type handlers struct {
 	resource ResourceHandler
 	prompt   PromptHandler
 	overdue  *atomic.Int64 // runs of a tool that go on after their timeout
+	// dropsHostKeys says that a tool's arguments are searched for the keys that
+	// hosts add, because its schema refuses them and it has yet to use a decoder.
+	dropsHostKeys *atomic.Bool
 	// prepare checks an entry's description, and fills in what follows from it.
 	prepare func(*entry) error
 }

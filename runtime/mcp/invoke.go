@@ -49,11 +49,11 @@ func (r *run) execute(ctx context.Context, j job) (Result, error) {
 		if err := e.Prompt.checkRequired(j.req); err != nil {
 			return nil, err
 		}
-		return e.prompt(ctx, j.req)
+		return e.handlePrompt(ctx, j.req)
 	case e.Tool.Timeout > 0:
 		return r.executeTimed(ctx, e, j.req)
 	default:
-		return e.tool(ctx, j.req)
+		return e.handleTool(ctx, j.req)
 	}
 }
 

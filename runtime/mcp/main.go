@@ -30,6 +30,7 @@ func Main(s *Server, setup ...func() error) {
 func (o *Options) defineFlags() {
 	flags := &process.Flags
 	flags.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "offer only the tools that are marked read-only")
+	process.ListFlag(&o.IgnoreArguments, "ignore-arguments", "drop the keys in this comma-separated `list` from calls of tools that do not declare them")
 	process.ListFlag(&o.Toolsets, "toolsets", "offer only the toolsets in this comma-separated `list`, and features that are in none")
 	process.ListFlag(&o.Tools, "tools", "offer only the tools in this comma-separated `list` of names or patterns, such as get_*")
 	process.ListFlag(&o.ExcludeTools, "exclude-tools", "do not offer the tools in this comma-separated `list` of names or patterns")

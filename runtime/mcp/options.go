@@ -43,6 +43,9 @@ type Options struct {
 	//
 	// Any other name is an error when the server starts.
 	Schemas string
+	// IgnoreArguments names top-level keys that a host adds to calls. They are
+	// dropped for every tool that does not declare them, under Strict too.
+	IgnoreArguments []string
 	// ReadOnly hides every tool that is not marked read-only. A hidden feature
 	// is neither listed nor callable.
 	ReadOnly bool
@@ -61,6 +64,10 @@ type Options struct {
 
 	// MaxMessageBytes limits an incoming message. Default: 16 MiB.
 	MaxMessageBytes int
+	// MaxDecodedBytes limits the memory that one call's arguments, or one form's
+	// answer, take as Go values. More is refused as invalid arguments. Default:
+	// 8 times MaxMessageBytes, and at least 1 MiB.
+	MaxDecodedBytes int
 	// MaxDepth limits the nesting of JSON in a message. Default: 256.
 	MaxDepth int
 	// MaxIDBytes limits a request's id and its progress token, as JSON. Default:
@@ -117,7 +124,7 @@ type Options struct {
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.PageSize, o.MaxMessageBytes, o.MaxDepth, o.MaxIDBytes, o.MaxUnsentBytes, o.MaxCalls, o.MaxTasks) < 0 ||
+	if min(o.PageSize, o.MaxMessageBytes, o.MaxDecodedBytes, o.MaxDepth, o.MaxIDBytes, o.MaxUnsentBytes, o.MaxCalls, o.MaxTasks) < 0 ||
 		min(o.ListTTL, o.DrainTimeout, o.ShutdownTimeout, o.StateTTL, o.TaskTTL, o.TaskLease) < 0 {
 		return o, errors.New("a limit or duration in mcp.Options is negative")
 	}
@@ -128,6 +135,7 @@ func (o Options) withDefaults() (Options, error) {
 	o.PageSize = cmp.Or(o.PageSize, 1000)
 	// Limits are added to and doubled, which must survive math.MaxInt for "none".
 	o.MaxMessageBytes = min(cmp.Or(o.MaxMessageBytes, 16<<20), math.MaxInt/4)
+	o.MaxDecodedBytes = min(cmp.Or(o.MaxDecodedBytes, max(8*min(o.MaxMessageBytes, math.MaxInt/32), 1<<20)), math.MaxInt/4)
 	o.MaxDepth = cmp.Or(o.MaxDepth, 256)
 	o.MaxCalls = min(cmp.Or(o.MaxCalls, 1024), math.MaxInt32/4)
 	o.MaxTasks = cmp.Or(o.MaxTasks, 10_000)

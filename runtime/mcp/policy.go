@@ -20,6 +20,7 @@ type policy struct {
 	// From the options, once they are settled.
 	settled bool
 	strict  bool
+	ignored []string
 }
 
 func (s *Server) changePolicy(change func(*policy)) {
@@ -60,6 +61,7 @@ func (s *Server) settleLocked() error {
 	}
 	s.changePolicy(func(p *policy) {
 		p.settled, p.strict = true, s.Options.Strict
+		p.ignored = slices.Clone(s.Options.IgnoreArguments)
 		p.filters = append(s.Options.filters(), p.filters...)
 		p.hooks = append(s.Options.hooks(), p.hooks...)
 	})
@@ -89,6 +91,15 @@ func (s *Server) checkToolsets() error {
 // strict reports whether the arguments of a tool may not be repaired.
 func (e *entry) strict() bool {
 	return e.Tool.Strict || e.server.policy.Load().strict || e.inner != nil && e.inner.strict()
+}
+
+// ignores reports whether a server that offers a tool drops that argument.
+func (e *entry) ignores(name string) bool {
+	return slices.Contains(e.server.policy.Load().ignored, name) || e.inner != nil && e.inner.ignores(name)
+}
+
+func (e *entry) ignoresAny() bool {
+	return len(e.server.policy.Load().ignored) > 0 || e.inner != nil && e.inner.ignoresAny()
 }
 
 // hooked reports whether any hook applies to the feature.

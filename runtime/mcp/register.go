@@ -97,6 +97,8 @@ func prepareTool(e *entry) (err error) {
 	if t.Timeout > 0 && e.overdue == nil {
 		e.overdue = new(atomic.Int64)
 	}
+	e.dropsHostKeys = new(atomic.Bool)
+	e.dropsHostKeys.Store(refusesUnknownKeys(t.InputSchema))
 	e.headers, err = wire.HeaderParams(t.InputSchema)
 	return cmp.Or(err, describable(func(e encoder) { e.tool(t) }))
 }

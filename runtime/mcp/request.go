@@ -16,12 +16,16 @@ type Request struct {
 	// A tool called by an alias has its own name here.
 	Name string
 	// Arguments are those of a tool or prompt, or the variables of a template,
-	// as the client sent them. None are {}.
+	// as the client sent them. None are {}. A tool's handler does not get the
+	// keys of [Options.IgnoreArguments], and need not expect those that hosts are
+	// known to add if its schema has "additionalProperties": false.
 	Arguments mcpjson.Raw
 
-	run   *run
-	codec *core.Call // lends its decoder and encoder
-	mode  mcpjson.Mode
+	run     *run
+	codec   *core.Call // lends its decoder and encoder
+	mode    mcpjson.Mode
+	decoded bool            // Decoder has been called
+	refused *mcpjson.Faults // by the first attempt, if this is the second
 
 	// For a mounted feature: how many servers down the request has come, and what
 	// precedes Name in the outermost.
@@ -38,24 +42,22 @@ func (r *Request) buffers() *core.Call {
 
 // Decoder returns a decoder at the start of the arguments. A handler that
 // returns the decoder's error gives the client every fault at once.
+//
+// Decode before any side effect. If that error is because an optional argument
+// cannot take "" or "null", the handler is run once more, and the argument is
+// then absent.
 func (r *Request) Decoder() *mcpjson.Decoder {
 	d := &r.buffers().Decoder
 	if r.run != nil {
-		d.MaxDepth = r.run.server.opts.MaxDepth
+		d.MaxDepth, d.MaxBytes = r.run.server.opts.MaxDepth, r.run.server.opts.MaxDecodedBytes
 		d.Meter = (*decodingMeter)(r.run)
 	}
 	d.Reset(r.Arguments, r.mode)
+	if r.refused != nil {
+		d.OmitBlanks(r.refused)
+	}
+	r.decoded = true
 	return d
-}
-
-// A decodingMeter counts a run's arguments against its transport's limit on
-// bytes in flight, for as long as the request lasts.
-type decodingMeter run
-
-func (m *decodingMeter) Reserve(bytes int) bool {
-	room := true
-	(*run)(m).withCall(func(c *core.Call) { room = c.Reserve(bytes) })
-	return room
 }
 
 // Encoder returns an empty encoder, whose bytes may be used in the result.
@@ -79,5 +81,6 @@ func (r *Request) ID() mcpjson.Raw {
 func (r *Request) detach() *Request {
 	detached := *r
 	detached.Arguments, detached.codec = slices.Clone(r.Arguments), nil
+	detached.decoded = false
 	return &detached
 }

@@ -41,6 +41,8 @@ type runState struct {
 	progress   float64
 	progressed bool
 
+	decodedBytes int64 // its part of the server's
+
 	dialogue ask.Dialogue
 	repeat   bool   // the handler has run before
 	callID   string // the same in all of a call's sealed states, where it has hooks
@@ -112,6 +114,7 @@ func (r *run) end() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.call = nil
+	r.releaseDecoded()
 }
 
 func (in *instance) newRun(ctx context.Context, c *core.Call) *run {

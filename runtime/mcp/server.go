@@ -50,7 +50,9 @@ type instance struct {
 	snapshots catalog.Snapshots[listedResource]
 	digests   [catalog.Sections]listDigest
 	identity  string // the serverInfo member of a result's _meta
-	logMu     sync.Mutex
+	// decodedBytes is what the arguments of runs take, where no transport counts it.
+	decodedBytes atomic.Int64
+	logMu        sync.Mutex
 }
 
 func (s *Server) start() (*instance, error) {

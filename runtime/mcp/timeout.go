@@ -22,7 +22,7 @@ func (r *run) executeTimed(parent context.Context, e *entry, req *Request) (Resu
 	req = req.detach()
 	go func() {
 		defer close(done)
-		r.protect(&err, func() { result, err = e.tool(ctx, req) })
+		r.protect(&err, func() { result, err = e.handleTool(ctx, req) })
 	}()
 	select {
 	case <-done:

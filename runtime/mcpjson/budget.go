@@ -49,7 +49,7 @@ func (d *Decoder) checkBudget() bool {
 		d.giveUp("would take more than the limit of " + strconv.Itoa(d.MaxBytes) + " bytes once decoded (Options.MaxDecodedBytes); send less")
 		return false
 	case d.Meter != nil && !d.Meter.Reserve(d.s.spent-d.reserved):
-		d.giveUp("the server is short of memory; try again")
+		d.giveUp("the calls in progress have taken all the memory for arguments (Options.MaxDecodedBytes); try again")
 		return false
 	}
 	d.reserved = d.s.spent

@@ -296,7 +296,7 @@ func TestMeterHearsOfMemoryBeforeItIsAllocated(t *testing.T) {
 		t.Errorf("told of %d bytes: %+v", told, c)
 	}
 	c = measure(d, repeat("{}", 200<<10), listOf(decodeRow))
-	if c.failure != "- arguments: the server is short of memory; try again" || c.allocated > 1<<20 {
+	if c.failure != "- arguments: the calls in progress have taken all the memory for arguments (Options.MaxDecodedBytes); try again" || c.allocated > 1<<20 {
 		t.Errorf("%+v", c)
 	}
 }

@@ -44,7 +44,7 @@ func (m *Message) Stateless() bool { return m.Version != nil || m.Capabilities !
 
 // Complete reports whether a stateless request has all the _meta it needs.
 func (m *Message) Complete() bool {
-	return m.Version.Kind() == mcpjson.String && m.Capabilities.Kind() == mcpjson.Object
+	return m.Version.Kind() == mcpjson.String && (m.Capabilities.Kind() == mcpjson.Object || EmptyArray(m.Capabilities))
 }
 
 // Param returns a parameter that has no field. It scans the message again.
@@ -128,7 +128,7 @@ func (m *Message) readEnvelope(s *mcpjson.Scanner) {
 			params++
 			if s.Enter() {
 				m.readParams(s)
-			} else if s.Value().Kind() != mcpjson.Null {
+			} else if value := s.Value(); value.Kind() != mcpjson.Null && !EmptyArray(value) {
 				m.refuse(`"params" must be an object`)
 			}
 		default:
@@ -226,6 +226,11 @@ func Texts(r mcpjson.Raw) []string {
 		}
 	}
 	return texts
+}
+
+// EmptyArray reports whether a value is [], as PHP and Lua write an empty object.
+func EmptyArray(r mcpjson.Raw) bool {
+	return r.Kind() == mcpjson.Array && string(bytes.TrimSpace(r[1:])) == "]"
 }
 
 // Absent reports whether a value is missing or null.
