@@ -13,14 +13,14 @@ func untilInterrupted[T any](ctx context.Context, work func() (T, error)) (T, er
 	// cleanUp is time for work to end the go commands that it has started.
 	const cleanUp = 200 * time.Millisecond
 	var result, none T
-	done := make(chan error, 1)
+	var err error
+	done := make(chan struct{})
 	go func() {
-		var err error
 		result, err = work()
-		done <- err
+		close(done)
 	}()
 	select {
-	case err := <-done:
+	case <-done:
 		if ctx.Err() == nil {
 			return result, err
 		}
