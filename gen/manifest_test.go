@@ -98,10 +98,11 @@ func TestAFormat1ManifestStillDescribesItsServer(t *testing.T) {
 
 func TestSortingAManifestsKeysChangesNothing(t *testing.T) {
 	t.Parallel()
-	corpus := describe(t, "internal/corpus")
-	text, err := corpus.JSON()
+	// Its union's key, "type", sorts after other properties.
+	tracker := describe(t, "../examples/tracker")
+	text, err := tracker.JSON()
 	if err != nil || !bytes.Contains(text, []byte(`"anyOf"`)) {
-		t.Fatalf("the corpus has no union (%v)", err)
+		t.Fatalf("the tracker has no union (%v)", err)
 	}
 	var tree any
 	d := json.NewDecoder(bytes.NewReader(text))
@@ -116,7 +117,7 @@ func TestSortingAManifestsKeysChangesNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range append(sorted.ChangesSince(corpus), corpus.ChangesSince(sorted)...) {
+	for _, c := range append(sorted.ChangesSince(tracker), tracker.ChangesSince(sorted)...) {
 		t.Errorf("%s: %s", c.Subject, c.Message)
 	}
 }

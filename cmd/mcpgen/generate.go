@@ -13,6 +13,10 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen"
 	"github.com/mcpgen/mcpgen/internal/suggest"
+
+	// Generated code may import this. Importing it here puts it in the go.sum and
+	// vendor folder of a module that has mcpgen as a tool, before the first run.
+	_ "github.com/mcpgen/mcpgen/runtime/mcphttp"
 )
 
 func generateCommand() *command {
