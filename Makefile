@@ -1,4 +1,4 @@
-.PHONY: demo test generate bench fuzz
+.PHONY: demo test generate tidy bench fuzz
 
 # Generates, builds and calls the calculator.
 demo:
@@ -10,9 +10,15 @@ demo:
 test:
 	go test ./...
 
+MODULES = $(dir $(shell git ls-files '*/go.mod' ':!:*testdata/*'))
+
 generate:
 	go generate ./...
-	cd interop && go generate ./...
+	for module in $(MODULES); do (cd $$module && go generate ./...) || exit; done
+
+# A change to the root's go.mod can leave the nested modules' behind.
+tidy:
+	for module in . $(MODULES); do (cd $$module && go mod tidy) || exit; done
 
 # Compares mcpgen with the other Go SDKs. docs/performance.md explains the rows.
 bench:

@@ -1,0 +1,21 @@
+module github.com/mcpgen/mcpgen/adapters/gosdk
+
+go 1.26.0
+
+require (
+	github.com/mcpgen/mcpgen v0.0.0
+	github.com/modelcontextprotocol/go-sdk v1.9.1
+)
+
+require (
+	github.com/google/jsonschema-go v0.4.3 // indirect
+	github.com/segmentio/asm v1.1.3 // indirect
+	github.com/segmentio/encoding v0.5.4 // indirect
+	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	golang.org/x/oauth2 v0.36.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/time v0.15.0 // indirect
+)
+
+replace github.com/mcpgen/mcpgen => ../..
