@@ -58,7 +58,7 @@ func (x *exchange) readBody() bool {
 	if x.r.ContentLength > 0 {
 		expected = int(x.r.ContentLength)
 	}
-	err := x.readUpTo(min(startBytes, limit), expected)
+	err := x.readUpTo(min(startBytes-1, limit), expected)
 	if err == nil && len(x.In) <= limit {
 		// Room must not be held for ever by a client that stops sending.
 		x.limitReadTime()
@@ -87,8 +87,8 @@ func (x *exchange) readUpTo(limit, expected int) error {
 		if len(x.In) == cap(x.In) {
 			// The buffer follows the bytes that arrive, not those promised.
 			more := max(3*len(x.In), 4<<10)
-			if left := expected + 1 - len(x.In); left > 0 && len(x.In) > 0 {
-				more = min(more, left)
+			if left := expected + 1 - len(x.In); len(x.In) > 0 && 0 < left && left <= 2*more {
+				more = left
 			}
 			x.In = append(make([]byte, 0, len(x.In)+more), x.In...)
 		}

@@ -2,7 +2,6 @@ package core
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -38,7 +37,9 @@ func (s *Server) processBatch(c *Call) {
 	if len(answers) == 0 {
 		return
 	}
-	c.Out.B = slices.Grow(c.Out.B, size+len("[]\n"))
+	if size += len("[]\n"); cap(c.Out.B) < size {
+		c.Out.B = make([]byte, 0, size)
+	}
 	c.Out.Array("")
 	for _, answer := range answers {
 		c.Out.Trusted("", answer)

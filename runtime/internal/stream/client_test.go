@@ -27,7 +27,7 @@ func (m methods) Answer(c *core.Call) {
 	result := m.byName[c.Msg.Method](c)
 	c.Code, c.Out = 0, wire.Builder{B: c.Out.B[:0]}
 	c.Out.Envelope(c.Msg.ID)
-	c.Out.String("result", result)
+	c.Out.B = append(append(append(c.Out.B, `,"result":"`...), result...), '"') // escaping is slow under the race detector
 	c.Out.End()
 }
 
@@ -108,7 +108,7 @@ func (c *client) expect(n int, part string) map[int64]bool {
 		if err != nil || !strings.Contains(line, part) {
 			c.t.Fatalf("read %.200q (%v), want it to hold %q", line, err, part)
 		}
-		id, _ := mcpjson.Raw(line).Get("id").Int()
+		id, _ := mcpjson.Raw(line[:min(len(line), 100)]).Get("id").Int()
 		ids[id] = true
 	}
 	if len(ids) != n {

@@ -163,7 +163,8 @@ func (j *job) answer() {
 			j.Encoder = mcpjson.Encoder{} // a second copy, which would be held while this one waits
 		}
 		if size > c.answers.small {
-			c.out.awaitRoom()
+			c.out.writeDirectly(j.Out.B) // it stays in the budget until it is written
+			return
 		}
 	}
 	if size > 0 {

@@ -33,10 +33,14 @@ func (s *tools) methods() map[string]func(*core.Call) string {
 	}
 	exit := func(*core.Call) string { runtime.Goexit(); return "" }
 	large := func(size int) func(*core.Call) string {
-		return func(*core.Call) string {
+		result := strings.Repeat("x", size)
+		return func(c *core.Call) string {
+			if c.Ctx.Err() != nil {
+				return "cancelled"
+			}
 			time.Sleep(20 * time.Millisecond)
 			s.result.Add(int64(size))
-			return strings.Repeat("x", size)
+			return result
 		}
 	}
 	return map[string]func(*core.Call) string{
@@ -186,8 +190,7 @@ func TestClientThatStopsReadingIsHeldToTheBudget(t *testing.T) {
 				}
 				c.send(method, 3000)
 				time.Sleep(time.Minute)
-				// Up to backlogBytes of medium answers have left the budget for the writer.
-				if held := s.result.Load(); held > budget+backlogBytes+1<<20 || held < budget/2 {
+				if held := s.result.Load(); held > budget || held < budget/2 {
 					c.t.Errorf("%s, warm %v: %d MiB of answers are held", method, warm, held>>20)
 				}
 			})

@@ -3,6 +3,7 @@ package stream
 import (
 	"io"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -27,36 +28,48 @@ type writer struct {
 	prefix, suffix string
 	fail           func(error)
 	broken         chan struct{} // closed after a failed write
+	direct         atomic.Int64  // bytes that writeDirectly has yet to write
+	// nextDirect is held by the one call to writeDirectly that waits on changed,
+	// so that each write does not wake them all.
+	nextDirect chan struct{}
 
 	mu             sync.Mutex
 	changed        sync.Cond
 	pending, spare []byte
-	direct         int // bytes of large messages that wait their turn
 	writing        bool
 	closed         bool
 	err            error
 }
 
 func newWriter(config Config, fail func(error)) *writer {
-	w := &writer{w: config.Writer, prefix: config.Prefix, suffix: config.Suffix, fail: fail, broken: make(chan struct{})}
+	w := &writer{w: config.Writer, prefix: config.Prefix, suffix: config.Suffix, fail: fail, broken: make(chan struct{}), nextDirect: make(chan struct{}, 1)}
 	w.changed.L = &w.mu
 	return w
 }
 
 // queue adds a message to the output. A large one is written at once.
 func (w *writer) queue(message []byte) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if len(message) < directBytes {
-		if !w.closed {
-			w.pending = append(append(append(w.pending, w.prefix...), message...), w.suffix...)
-		}
+	if len(message) >= directBytes {
+		w.writeDirectly(message)
 		return
 	}
-	w.direct += len(message)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.closed {
+		w.pending = append(append(append(w.pending, w.prefix...), message...), w.suffix...)
+	}
+}
+
+// writeDirectly writes a message without a copy, and returns when it has.
+func (w *writer) writeDirectly(message []byte) {
+	w.direct.Add(int64(len(message)))
+	w.nextDirect <- struct{}{}
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.awaitIdle()
+	<-w.nextDirect
 	w.write(message)
-	w.direct -= len(message)
+	w.direct.Add(-int64(len(message)))
 }
 
 // shouldFlush waits while the client is far behind, then reports whether the
@@ -76,7 +89,7 @@ func (w *writer) awaitRoom() {
 }
 
 func (w *writer) awaitRoomLocked() {
-	for w.writing && !w.closed && len(w.pending)+w.direct > backlogBytes {
+	for w.writing && !w.closed && int64(len(w.pending))+w.direct.Load() > backlogBytes {
 		w.changed.Wait()
 	}
 }
