@@ -21,7 +21,7 @@ var (
 
 // A target is a value that options apply to: a field, or the items of one.
 type target struct {
-	t      *model.Type // never a pointer
+	t      *model.Type // never a wrapper
 	c      *model.Constraints
 	quoted bool
 	errorf directive.Reporter
@@ -95,6 +95,12 @@ func (v target) describe() string {
 func (b *typeBuilder) applyOptions(f *model.Field, opts directive.Options, optional bool, errorf directive.Reporter) {
 	f.Title, f.Nullable = opts.Value("title"), opts.Flag("nullable")
 	f.Description = cmp.Or(opts.Value("description"), f.Description)
+	if f.Type.KeepsNull() {
+		if o := opts.Get("nullable"); o != nil && !f.Nullable {
+			errorf(o.Pos, "an mcp.Optional is always nullable").Hint("remove this, or use a pointer")
+		}
+		f.Nullable = f.Nullable || b.decoding
+	}
 
 	if v := (target{f.Type.Deref(), &f.Constraints, f.Quoted, errorf}); v.t.Kind != model.Invalid {
 		if o := opts.Get("type"); o != nil {
@@ -120,7 +126,7 @@ func (b *typeBuilder) applyOptions(f *model.Field, opts directive.Options, optio
 		}
 	}
 
-	f.Required = !optional && f.Type.Kind != model.Pointer && opts.Get("default") == nil
+	f.Required = !optional && !f.Type.IsOptional() && opts.Get("default") == nil
 	if opts.Get("required") != nil {
 		f.Required = opts.Flag("required")
 	}

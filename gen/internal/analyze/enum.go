@@ -55,6 +55,10 @@ func (b *typeBuilder) askedEnum(t types.Type, usual *model.Type) *model.Type {
 		return usual
 	case usual.Kind == model.String && obj != nil && len(b.enumValues(obj)) > 0:
 		b.fillEnum(&m, obj)
+	case usual.Kind == model.Converted || usual.Kind == model.Optional:
+		if m.Elem = b.askedEnum(b.unwrap(t), usual.Elem); m.Elem == nil {
+			return nil
+		}
 	case obj == nil && (usual.Kind == model.Pointer || usual.Kind == model.Slice || usual.Kind == model.Array):
 		if m.Elem = b.askedEnum(t.Underlying().(interface{ Elem() types.Type }).Elem(), usual.Elem); m.Elem == nil {
 			return nil

@@ -23,6 +23,11 @@ func (b *typeBuilder) fillMarshaler(m *model.Type, t types.Type) {
 			m.JSONType = "string"
 		}
 	}
+	setUnder(m, t)
+}
+
+// setUnder records what t is in Go, for a type that travels as something else.
+func setUnder(m *model.Type, t types.Type) {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		m.Under, _, _ = basicKind(u)
@@ -32,19 +37,33 @@ func (b *typeBuilder) fillMarshaler(m *model.Type, t types.Type) {
 		m.Under, m.Len = model.Array, u.Len()
 	case *types.Map:
 		m.Under = model.Map
+	case *types.Pointer:
+		m.Under = model.Pointer
+	case *types.Interface, *types.Chan, *types.Signature:
+		m.Under = model.Any
 	default:
 		m.Under = model.Struct
 	}
 }
 
+var keyKinds = []model.Kind{model.String, model.Int, model.Uint, model.Text}
+
 // mapKey returns the model of a map's key. As in encoding/json, JSON methods do
-// not count there, and a string type is written without its text method.
+// not count there, and a string type is written without its text method. A
+// conversion counts if it gives something that can be a key.
 func (b *typeBuilder) mapKey(t types.Type, s site) *model.Type {
 	if !b.fits(t, s) {
 		return new(model.Type)
 	}
 	if m, ok := b.keys.At(t).(*model.Type); ok {
 		return m
+	}
+	if c, _ := b.conversionOf(t); c != nil && !isPointerOrInterface(t) {
+		converted := b.build(t, s)
+		if converted.Kind == model.Converted && (slices.Contains(keyKinds, converted.Elem.Kind) || converted.Elem.Kind == model.Enum) {
+			b.requireName(t, s)
+			return converted
+		}
 	}
 	key := b.named(t)
 	if basic, ok := t.Underlying().(*types.Basic); ok {
@@ -54,7 +73,7 @@ func (b *typeBuilder) mapKey(t types.Type, s site) *model.Type {
 		key.Kind, key.Basic, key.Bits = model.Text, "", 0
 	}
 	_, isPointer := t.Underlying().(*types.Pointer)
-	if isValid(t) && (isPointer || !slices.Contains([]model.Kind{model.String, model.Int, model.Uint, model.Text}, key.Kind)) {
+	if isValid(t) && (isPointer || !slices.Contains(keyKinds, key.Kind)) {
 		b.fault(s, "use a string, an integer or a type with text methods", "%s cannot be the key of a JSON object", b.typeString(t))
 		return new(model.Type)
 	}

@@ -48,6 +48,7 @@ type analyzer struct {
 	pkg *source.Package
 	out *model.Package
 
+	defaults         *directive.Directive // the package's //mcp:defaults, or nil
 	decoded, encoded *typeBuilder
 	fields           map[*model.Field]fieldSource
 	receivers        map[string]*model.Receiver
@@ -73,6 +74,7 @@ func newAnalyzer(p *program, pkg *source.Package) *analyzer {
 // run returns the model, or nil if the package has nothing to generate.
 func (a *analyzer) run() *model.Package {
 	server, marks := a.placeDirectives()
+	a.readConversions(marks)
 	var completers, instructions []mark
 	for _, m := range marks {
 		switch m.Name {
@@ -101,6 +103,7 @@ func (a *analyzer) run() *model.Package {
 	for _, b := range []*typeBuilder{a.decoded, a.encoded} {
 		b.checkNesting()
 		b.checkHidden()
+		b.warnUnusedConversions()
 	}
 	for f := range a.oddNames {
 		a.Warnf(a.fields[f].pos, "some hosts refuse a property named %q", f.Name).Hint(propertyRule)

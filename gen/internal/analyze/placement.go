@@ -24,6 +24,8 @@ func (a *analyzer) placeDirectives() (server *directive.Directive, marks []mark)
 		placed := map[*ast.CommentGroup]bool{file.Doc: true}
 		for _, d := range a.parse(file.Doc, true) {
 			switch {
+			case d.Name == "defaults":
+				a.setDefaults(d)
 			case d.Name != "server":
 				a.misplaced(d)
 			case server != nil:
@@ -102,7 +104,7 @@ func (a *analyzer) suits(d *directive.Directive, obj types.Object) bool {
 	var allowed []string
 	switch obj := obj.(type) {
 	case *types.Func:
-		allowed = []string{"tool", "resource", "prompt", "param", "complete"}
+		allowed = []string{"tool", "resource", "prompt", "param", "complete", "convert"}
 	case *types.Const:
 		allowed = []string{"resource", "instructions", "value", "enum"}
 	case *types.Var:

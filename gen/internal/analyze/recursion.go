@@ -36,6 +36,12 @@ func markRecursive(all []*model.Type) {
 			index[member] = finished
 			member.Recursive = cyclic && (member.Name != "" || unnamed && member.Kind == model.Struct)
 		}
+		// A schema has no place for a wrapper, so what it wraps is defined instead.
+		for _, member := range component {
+			if member.IsWrapper() && (member.Recursive || cyclic && member.Kind == model.Converted) {
+				member.Recursive, member.Deref().Recursive = member.Kind == model.Pointer, true
+			}
+		}
 		return finished
 	}
 	for _, t := range all {

@@ -69,12 +69,15 @@ func (a *analyzer) handler(m mark) *model.Handler {
 
 	if len(sig.params) == 1 {
 		t, isPointer := pointee(sig.params[0].Type())
-		if _, isStruct := t.Underlying().(*types.Struct); isStruct && !hasMethod(t, unmarshalJSON) && !hasMethod(t, unmarshalText) {
+		if a.takesArguments(t) {
 			h.Style = model.ArgsStruct
 			if isPointer {
 				h.Style = model.ArgsPointer
 			}
 			h.Args = a.decoded.build(t, newSite(sig.params[0].Pos()))
+			if h.Args.Kind == model.Converted {
+				h.ConvertedArgs, h.Args = h.Args, h.Args.Deref()
+			}
 			for _, d := range params {
 				a.Errorf(d.Pos, "//mcp:param is for plain parameters, and %s takes a struct", fn.Name()).
 					Hint("use a comment and a jsonschema tag on the struct's field")
@@ -170,10 +173,11 @@ func (a *analyzer) result(m mark, sig signature) model.Result {
 		return model.Result{}
 	}
 
+	conversions, t := a.convertResult(t)
 	elem, isPointer := pointee(t)
 	shape := runtimeShape(elem)
 	if kind, ok := runtimeResults[m.Name][shape]; ok && (!isPointer || shape[0] != '[') {
-		return model.Result{Kind: kind, Pointer: isPointer}
+		return model.Result{Kind: kind, Pointer: isPointer, Conversions: conversions}
 	}
 	isString, _, _ := textOrBytes(t)
 	if isProtocolType(shape) || m.Name == "prompt" && !isString && isValid(t) {
@@ -181,14 +185,14 @@ func (a *analyzer) result(m mark, sig signature) model.Result {
 		return model.Result{}
 	}
 
-	r := model.Result{Kind: model.ResultValue, Type: a.encoded.build(t, newSite(v.Pos()))}
-	switch kind := r.Type.Deref().Kind; {
+	r := model.Result{Kind: model.ResultValue, Type: a.encoded.build(t, newSite(v.Pos())), Conversions: conversions}
+	switch {
 	case r.Type.Kind == model.String || m.Name == "prompt":
 		r.Kind = model.ResultText
 	case r.Type.Kind == model.Bytes && m.Name == "resource":
 		r.Kind = model.ResultBlob
 	default:
-		r.Object = m.Name == "tool" && (kind == model.Struct || kind == model.Map)
+		r.Object = m.Name == "tool" && r.Type.IsObject()
 	}
 	return r
 }

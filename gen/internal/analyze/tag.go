@@ -58,6 +58,7 @@ func (b *typeBuilder) readTag(field *types.Var, tag string) *fieldTag {
 		t.literal = b.Decl(field).Tag
 		b.checkTagSyntax(t)
 		b.checkJSONTag(t, name, options)
+		b.checkMarkers(t)
 	}
 	return t
 }
@@ -115,6 +116,24 @@ func (b *typeBuilder) checkJSONTag(t *fieldTag, name string, options []string) {
 			b.Errorf(t.locate(option), "unknown option %q in a json tag", option).Hint("did you mean %q?", near)
 		default:
 			b.Warnf(t.locate(option), "option %q in a json tag has no effect", option).Hint("the options are %s", strings.Join(jsonOptions, ", "))
+		}
+	}
+}
+
+// markers are what an mcp tag can say of a field.
+var markers = []string{"hidden", "secret"}
+
+// marked reports whether the field's mcp tag has one of the markers.
+func (t *fieldTag) marked(marker string) bool {
+	return slices.Contains(strings.Split(t.tag.Get("mcp"), ","), marker)
+}
+
+// checkMarkers reports a misspelled marker. Other packages read a tag of this
+// name too, so the rest of it is left alone.
+func (b *typeBuilder) checkMarkers(t *fieldTag) {
+	for word := range strings.SplitSeq(t.tag.Get("mcp"), ",") {
+		if near := suggest.Nearest(strings.TrimSpace(word), markers); near != "" && near != word {
+			b.Warnf(t.locateAfter("mcp:", word), "%q in an mcp tag has no effect", word).Hint("did you mean %q?", near)
 		}
 	}
 }

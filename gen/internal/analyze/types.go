@@ -29,6 +29,10 @@ type typeBuilder struct {
 	later      []func()
 	depth      int // of calls to build
 	hasHeaders bool
+
+	conversions         typeutil.Map // of *conversion, by the type that handlers see
+	declaredConversions []*conversion
+	sqlNull             bool
 }
 
 // A typeUse is a Go type, and the place that uses it.
@@ -148,7 +152,11 @@ func typeName(t types.Type) *types.TypeName {
 
 func (b *typeBuilder) fill(m *model.Type, t types.Type, s site) {
 	name, obj := qualifiedName(t), typeName(t)
-	switch {
+	switch conversion, indirect := b.conversionOf(t); {
+	case conversion != nil:
+		b.fillConverted(m, t, conversion, indirect)
+	case b.optionalValue(t) != nil:
+		b.fillOptional(m, t, s)
 	case knownKinds[name] != model.Invalid:
 		m.Kind = knownKinds[name]
 	case name == "context.Context":
@@ -199,6 +207,7 @@ func (b *typeBuilder) fillUnderlying(m *model.Type, t types.Type, s site) {
 	case *types.Struct:
 		m.Kind = model.Struct
 		m.Fields = b.structFields(t, s)
+		b.warnSQLNull(m, t, s)
 	case *types.Interface:
 		_, isParam := types.Unalias(t).(*types.TypeParam)
 		switch {

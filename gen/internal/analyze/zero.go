@@ -10,7 +10,10 @@ import (
 // zeroTest works out how omitzero tells that a field of type t is zero.
 func (b *typeBuilder) zeroTest(f *model.Field, t types.Type, s site) {
 	_, isPointer := t.Underlying().(*types.Pointer)
+	converted, _ := b.conversionOf(t)
 	switch {
+	case converted == nil && b.optionalValue(t) != nil:
+		f.OmitZero = model.ZeroNil
 	case (isPointer || types.IsInterface(t)) && implements(t, isZero):
 		f.OmitZero = model.ZeroNilOrCall
 	case hasMethod(t, isZero):

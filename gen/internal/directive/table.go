@@ -39,6 +39,9 @@ var Specs = []Spec{
 		{Name: "strict", Doc: "Turns off the repair of arguments for every tool."},
 		{Name: "schemas", Value: "PROFILE", Doc: "How input schemas are listed: full, portable or openai-strict. --schemas overrides it. Default: full."},
 	}},
+	{Name: "defaults", On: "the package clause", Doc: "Sets what holds for every feature of the package.", Options: []OptionSpec{
+		{Name: "sqlnull", Doc: "The Null types of database/sql, such as sql.NullString, travel as optional plain values."},
+	}},
 	{Name: "instructions", On: "a string constant or variable", Doc: "Tells a model how to use the server."},
 	{Name: "tool", On: "a function or method", Doc: "Offers a function for a model to call.", Options: []OptionSpec{
 		nameOption,
@@ -81,6 +84,10 @@ var Specs = []Spec{
 	}},
 	{Name: "union", On: "an interface type", Doc: "Makes it one of the package's struct types that implement it.", Options: []OptionSpec{
 		{Name: "key", Value: "NAME", Doc: "The property that names the variant. Default: type."},
+	}},
+	{Name: "convert", On: "a function of one value, which may also return an error", Doc: "Makes one type travel as another, wherever this package's features use it.", Options: []OptionSpec{
+		{Name: "in", Doc: "On func(W) T: an argument of type T is sent as a W."},
+		{Name: "out", Doc: "On func(T) W: a result of type T is sent as a W."},
 	}},
 	{Name: "value", Operand: "NAME", On: "an enum's constant or a union's variant", Doc: "Sets its name on the wire.", Options: []OptionSpec{titleOption}},
 	{Name: "form", On: "a flat struct type", Doc: "Generates a function that asks the user to fill it in: AskProfile for Profile."},

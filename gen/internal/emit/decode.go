@@ -15,15 +15,17 @@ type use struct {
 	quoted bool
 	// held says that a pointer or a container holds the value, and not a field.
 	held bool
+	// nullable says that a field allows null, and that the type is to read it.
+	nullable bool
 }
 
 func plain(t *model.Type) use     { return use{Type: t, c: &model.Constraints{}} }
 func fieldUse(f *model.Field) use { return use{Type: f.Type, c: &f.Constraints, quoted: f.Quoted} }
 
-// elem is the use of what a pointer, slice, array or map holds.
+// elem is the use of what a wrapper, slice, array or map holds.
 func (u use) elem() use {
-	if u.Kind == model.Pointer {
-		return use{Type: u.Elem, c: u.c, quoted: u.quoted, held: true}
+	if u.IsWrapper() {
+		return use{Type: u.Elem, c: u.c, quoted: u.quoted, held: true, nullable: u.nullable && u.Kind == model.Converted}
 	}
 	return use{Type: u.Elem, c: cmp.Or(u.c.Elem, &model.Constraints{}), held: true}
 }
@@ -107,9 +109,12 @@ func (u use) readsEnum() bool {
 
 // decode reads a value into p and checks it.
 func (g *generator) decode(p place, u use) (list block) {
+	if u.nullable && (u.Kind == model.Raw || u.Kind == model.JSON) {
+		return g.decodeNullable(p, u)
+	}
 	value := g.read(u)
-	if value == nil && u.Kind == model.Pointer && !u.hasCodec() {
-		return g.decodeInline(p, u) // which checks what it points to
+	if value == nil && u.IsWrapper() && !u.hasCodec() {
+		return g.decodeInline(p, u) // which checks what it wraps
 	}
 	if u.c.MaxItems != nil {
 		list = block{g.call("LimitItems", jen.Lit(*u.c.MaxItems))}
@@ -143,6 +148,10 @@ func (g *generator) decodeInline(p place, u use) block {
 		return block{g.call("JSON", p.addr(), jen.Lit(cmp.Or(u.c.Type, u.JSONType)))}
 	case model.Pointer:
 		return append(block{g.allocate(p, u.Elem)}, g.decode(p.deref(), u.elem())...)
+	case model.Converted:
+		return g.decodeConverted(p, u)
+	case model.Optional:
+		return g.decodeOptional(p, u)
 	case model.Slice:
 		return block{g.start(p, u.Type), g.loop(g.nested("items", p.depth), g.call("Array"), g.decodeItem(p, u.elem()))}
 	case model.Array:
@@ -196,7 +205,7 @@ func (g *generator) decodeItem(list place, u use) block {
 func (g *generator) decodeEntry(m place, u use) block {
 	key, item := g.nested("key", m.depth), g.nested("item", m.depth)
 	keyUse := plain(u.Key)
-	keyUse.quoted = u.Key.Kind == model.Int || u.Key.Kind == model.Uint
+	keyUse.quoted = u.Key.Deref().Kind == model.Int || u.Key.Deref().Kind == model.Uint
 	if u.Key.Hidden || u.Elem.Hidden {
 		return g.decodeHiddenEntry(m, key, item, keyUse, u.elem())
 	}
@@ -204,7 +213,7 @@ func (g *generator) decodeEntry(m place, u use) block {
 	if value := g.read(keyUse); value != nil {
 		body = block{jen.Add(key).Op(":=").Add(value)}
 	} else {
-		body = append(block{jen.Var().Add(key, g.spell(u.Key.Go))}, g.decode(m.inner(key), keyUse)...)
+		body = append(block{jen.Var().Add(key, g.spell(u.Key.Go))}, g.decodeKey(m.inner(key), keyUse)...)
 	}
 	body = append(body, g.json("EndKey").Call(g.local("d"), m.value(), key))
 	entry := m.inner(m.operand().Index(key))
@@ -221,6 +230,14 @@ func (g *generator) decodeEntry(m place, u use) block {
 		body = append(body, jen.Var().Add(item, g.spell(u.Elem.Go)))
 	}
 	return append(append(body, decode...), assign(entry, item))
+}
+
+// decodeKey keeps a conversion's variables apart from those of the entry's value.
+func (g *generator) decodeKey(p place, u use) block {
+	if u.Kind == model.Converted {
+		return block{jen.Block(g.decode(p, u)...)}
+	}
+	return g.decode(p, u)
 }
 
 func (g *generator) decodeUnion(p place, t *model.Type) block {

@@ -38,12 +38,14 @@ func (g *generator) reach(p place, f *model.Field) (allocate block, field place)
 
 func (g *generator) decodeField(p place, f *model.Field) block {
 	body, field := g.reach(p, f)
-	decode := g.decode(field, fieldUse(f))
+	u := fieldUse(f)
+	u.nullable = f.Nullable && f.Type.ReadsNull()
+	decode := g.decode(field, u)
 	if f.Default != "" && (f.Nullable || f.Type.Kind == model.Text || f.Type.Kind == model.JSON) {
 		// Neither null nor an unmarshal method would replace the default.
 		body = append(body, assign(field, g.zeroAt(field, f.Type)))
 	}
-	if f.Nullable {
+	if f.Nullable && !u.nullable {
 		return append(body, jen.If(jen.Op("!").Add(g.call("Null"))).Block(decode...))
 	}
 	return append(body, decode...)

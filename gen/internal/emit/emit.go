@@ -65,7 +65,8 @@ type generator struct {
 	receivers map[*model.Receiver]string
 	textArgs  map[*model.Type]bool // the arguments of prompts and resources
 
-	defaultCounts map[*model.Field]int
+	defaultCounts     map[*model.Field]int
+	setsOptionalCodec bool
 }
 
 // A sharedKey identifies a declaration that serves every use of a type.

@@ -16,10 +16,16 @@ func (g *generator) write(method string, args ...jen.Code) *jen.Statement {
 
 // encode writes the value at p, or null if it is nil.
 func (g *generator) encode(p place, u use) block {
-	if u.CanBeNil() && u.Kind != model.Any {
-		return block{jen.If(p.value().Op("==").Nil()).Block(g.write("Null")).Else().Block(g.encodePresent(p, u)...)}
+	var isNil jen.Code
+	switch {
+	case u.Kind == model.Optional:
+		isNil = jen.Op("!").Add(p.member("Valid").value())
+	case u.Kind == model.Pointer || u.Kind == model.Union || u.ConvertsNilable():
+		isNil = p.value().Op("==").Nil()
+	default:
+		return g.encodePresent(p, u)
 	}
-	return g.encodePresent(p, u)
+	return block{jen.If(isNil).Block(g.write("Null")).Else().Block(g.encodePresent(p, u)...)}
 }
 
 // encodePresent writes a value that is known not to be nil.
@@ -96,6 +102,11 @@ func (g *generator) encodeInline(p place, u use) block {
 		return one("JSON", receiver)
 	case model.Pointer:
 		return g.encode(p.deref(), u.elem())
+	case model.Converted:
+		return block{g.convertOut(p, u.Type, nil, func(wire place) block { return g.encode(wire, u.elem()) })}
+	case model.Optional:
+		g.noteOptional(u.Type)
+		return g.encode(p.member(u.ValueField), u.elem())
 	case model.Slice, model.Array:
 		i := g.nested("i", p.depth)
 		return block{
@@ -120,6 +131,8 @@ func (g *generator) encodeInline(p place, u use) block {
 // keyName is the function that spells a map's keys.
 func (g *generator) keyName(t *model.Type) jen.Code {
 	switch {
+	case t.Kind == model.Converted:
+		return g.convertedKeyName(t)
 	case t.Kind == model.Int || t.Kind == model.Uint:
 		return g.json("IntKey")
 	case t.Kind == model.Text:
@@ -151,24 +164,36 @@ func (g *generator) encodeUnion(p place, t *model.Type) block {
 }
 
 func (g *generator) encodeField(p place, f *model.Field) block {
-	if f.OmitEmpty && f.Type.Shape() == model.Array && f.Type.Len == 0 {
-		return nil
-	}
 	var conditions block
 	field := p.field(f, func(pointer jen.Code, _ *model.Type) {
 		conditions = append(conditions, jen.Add(pointer).Op("!=").Nil())
 	})
-	conditions = append(conditions, g.presence(field, f)...)
-	body := block{g.write("Field", verbatim(string(mcpjson.AppendString(nil, f.Name))+":"))}
-	if f.OmitsNil() {
-		body = append(body, g.encodePresent(field, fieldUse(f))...)
-	} else {
-		body = append(body, g.encode(field, fieldUse(f))...)
+	return g.encodeMember(field, f, conditions)
+}
+
+// encodeMember writes the value at p under a field's name, if the conditions
+// hold and the field is not left out.
+func (g *generator) encodeMember(p place, f *model.Field, conditions block) (body block) {
+	if f.IsNeverWritten() {
+		return nil
 	}
-	if len(conditions) == 0 {
-		return body
+	conditions = append(conditions, g.presence(p, f)...)
+	key := g.write("Field", verbatim(string(mcpjson.AppendString(nil, f.Name))+":"))
+	switch {
+	case f.Type.Kind == model.Converted:
+		body = g.encodeConvertedField(p, f, key)
+	case f.OmitsNil() && !f.Type.HasNull:
+		body = append(block{key}, g.encodePresent(p, fieldUse(f))...)
+	default:
+		body = append(block{key}, g.encode(p, fieldUse(f))...)
 	}
-	return block{jen.If(join("&&", conditions)).Block(body...)}
+	switch {
+	case len(conditions) > 0:
+		return block{jen.If(join("&&", conditions)).Block(body...)}
+	case f.Type.Kind == model.Converted && !f.Type.Conversion.Error && !f.Type.ConvertsNilable():
+		return block{jen.Block(body...)} // for its variable
+	}
+	return body
 }
 
 // presence lists what must hold for a field to be written.
@@ -176,7 +201,11 @@ func (g *generator) presence(p place, f *model.Field) (conditions block) {
 	kind := f.Type.Shape()
 	compares := f.OmitZero == model.ZeroNil || f.OmitZero == model.ZeroCompare
 	switch {
-	case f.OmitsNil():
+	case f.Type.HasNull && f.OmitsNil():
+		conditions = block{jen.Op("!").Add(p.operand()).Dot("IsZero").Call()}
+	case f.Type.Kind == model.Optional && f.OmitsNil():
+		conditions = block{p.member("Valid").value()}
+	case f.OmitsNil() && kind == model.Pointer:
 		conditions = block{p.value().Op("!=").Nil()}
 	case f.OmitEmpty && kind == model.Slice:
 		conditions = block{jen.Id("len").Call(p.value()).Op(">").Lit(0)}

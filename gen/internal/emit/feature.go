@@ -61,7 +61,7 @@ func (g *generator) resource(res *model.Resource) jen.Code {
 	case v == nil:
 		return g.register(r, g.handler(r, res.Handler))
 	case v.Bytes:
-		return g.register(r, append(block{g.local("out").Op(":=").Id(v.Name)}, g.blobResult()...))
+		return g.register(r, append(block{g.local("out").Op(":=").Id(v.Name)}, g.blobResult(g.local("out"))...))
 	case v.Named:
 		return g.register(r, block{jen.Return(g.contents("Text", jen.Id("string").Call(jen.Id(v.Name))), jen.Nil())})
 	default:

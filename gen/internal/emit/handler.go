@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"cmp"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
@@ -15,12 +17,12 @@ func (g *generator) handler(r *registration, h *model.Handler) block {
 }
 
 func (g *generator) arguments(r *registration, h *model.Handler) (body, args block) {
-	p := place{expr: g.local("args"), hint: r.title + "Args"}
+	p, param := place{expr: g.local("args"), hint: r.title + "Args"}, cmp.Or(h.ConvertedArgs, h.Args)
 	switch {
 	case h.Style == model.ArgsStruct:
-		body, args = block{jen.Var().Add(p.value(), g.spell(h.Args.Go))}, block{p.value()}
+		body, args = block{jen.Var().Add(p.value(), g.spell(param.Go))}, block{p.value()}
 	case h.Style == model.ArgsPointer:
-		body, args = block{jen.Var().Add(p.value(), g.spell(h.Args.Go))}, block{p.addr()}
+		body, args = block{jen.Var().Add(p.value(), g.spell(param.Go))}, block{p.addr()}
 	case len(h.Args.Fields) > 0:
 		// As fields, the parameters keep their names and clash with none of ours.
 		var fields block
@@ -39,7 +41,7 @@ func (g *generator) arguments(r *registration, h *model.Handler) (body, args blo
 	if h.Style == model.ArgsPlain {
 		body = append(body, g.decodeStruct(p, h.Args)...)
 	} else {
-		body = append(body, g.decode(p, plain(h.Args))...)
+		body = append(body, g.decode(p, plain(param))...)
 	}
 	err := g.local("err")
 	return append(body, jen.If(jen.Add(err).Op(":=").Add(g.call("Err")), jen.Add(err).Op("!=").Nil()).Block(jen.Return(jen.Nil(), err))), args
@@ -47,7 +49,8 @@ func (g *generator) arguments(r *registration, h *model.Handler) (body, args blo
 
 // result returns what the user's function left in out.
 func (g *generator) result(r *registration, res model.Result) (body block) {
-	out := place{expr: g.local("out"), pointer: res.Pointer, hint: r.title + "Result"}
+	body, converted := g.convertResult(res.Conversions)
+	out := place{expr: converted, pointer: res.Pointer, hint: r.title + "Result"}
 	wrap := func(field string, value jen.Code) jen.Code {
 		return jen.Op("&").Add(g.mcp(r.kind + "Result")).Values(jen.Id(field).Op(":").Add(value))
 	}
@@ -60,11 +63,11 @@ func (g *generator) result(r *registration, res model.Result) (body block) {
 	case model.ResultNone:
 		return nil
 	case model.ResultBlob:
-		return g.blobResult()
+		return append(body, g.blobResult(converted)...)
 	case model.ResultValue:
-		return g.valueResult(r, res, out)
+		return append(body, g.valueResult(r, res, out)...)
 	case model.ResultTool, model.ResultResource, model.ResultPrompt:
-		return block{jen.Return(out.addr(), jen.Nil())}
+		return append(body, jen.Return(out.addr(), jen.Nil()))
 	case model.ResultText:
 		switch text := g.as("string", res.Type, out.value()); r.kind {
 		case "Tool":
@@ -92,7 +95,7 @@ func (g *generator) result(r *registration, res model.Result) (body block) {
 		value = wrap("Messages", out.value())
 	}
 	if res.Pointer {
-		body = block{jen.If(out.addr().Op("==").Nil()).Block(jen.Return(jen.Nil(), jen.Nil()))}
+		body = append(body, jen.If(out.addr().Op("==").Nil()).Block(jen.Return(jen.Nil(), jen.Nil())))
 	}
 	return append(body, jen.Return(value, jen.Nil()))
 }
@@ -115,8 +118,7 @@ func (g *generator) valueResult(r *registration, res model.Result, out place) (b
 	return append(body, jen.Return(jen.Op("&").Add(g.mcp("ToolResult")).Values(jen.Id(field).Op(":").Add(g.write("Bytes"))), g.write("Err")))
 }
 
-func (g *generator) blobResult() block {
-	out := g.local("out")
+func (g *generator) blobResult(out jen.Code) block {
 	return block{
 		jen.If(jen.Add(out).Op("==").Nil()).Block(
 			jen.Add(out).Op("=").Index().Id("byte").Values().Comment("a nil blob would be sent as text")),

@@ -94,7 +94,7 @@ func (g *generator) zeroAt(p place, t *model.Type) jen.Code {
 // decodeHiddenEntry is decodeEntry for a map whose key or value is hidden.
 func (g *generator) decodeHiddenEntry(m place, key, item jen.Code, keyUse, itemUse use) block {
 	zeros := g.generic("zeroEntry", "[K comparable, V any](map[K]V) (key K, value V) { return key, value }")
-	body := append(block{jen.List(key, item).Op(":=").Add(zeros).Call(m.value())}, g.decode(m.inner(key), keyUse)...)
+	body := append(block{jen.List(key, item).Op(":=").Add(zeros).Call(m.value())}, g.decodeKey(m.inner(key), keyUse)...)
 	body = append(body, g.json("EndKey").Call(g.local("d"), m.value(), key))
 	return append(append(body, g.decode(m.inner(item), itemUse)...), assign(m.inner(m.operand().Index(key)), item))
 }

@@ -188,6 +188,8 @@ type Handler struct {
 	// parameter's name (never "" or "_", but maybe "ctx" or "err").
 	Args  *Type
 	Style ArgStyle
+	// ConvertedArgs is the parameter's type if it is Converted from Args, or nil.
+	ConvertedArgs *Type
 	// Variadic says that the last field of Args, a Slice, is passed with "...".
 	Variadic bool
 
@@ -207,6 +209,8 @@ const (
 // A Result is what a handler returns besides an error.
 type Result struct {
 	Kind ResultKind
+	// Conversions are applied first, in order. The rest describes what they give.
+	Conversions []ResultConversion
 	// Type is the Go result's type for ResultText, ResultBlob and ResultValue.
 	// For the first two it may be a named type, which needs converting.
 	Type *Type

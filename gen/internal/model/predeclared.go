@@ -85,6 +85,12 @@ func (n needs) feature(f *Feature, h *Handler, completers []*Completer) {
 		return
 	}
 	n.decoded(h.Args)
+	if h.ConvertedArgs != nil {
+		n.decoded(h.ConvertedArgs)
+	}
+	for _, c := range h.Result.Conversions {
+		n.spelled(c.Wire)
+	}
 	if h.Style == ArgsPlain {
 		for _, param := range h.Args.Fields {
 			n.spelled(param.Type.Go)
@@ -119,6 +125,12 @@ func (n needs) decoded(t *Type) {
 		return
 	}
 	n.add(t.Kind == Pointer, "new")
+	n.add(t.Kind == Optional, "true")
+	if t.Kind == Converted {
+		n.add(t.Conversion.Indirect, "any")
+		n.add(t.Under == Bool, "false")
+		n.spelled(t.Elem.Go)
+	}
 	if t.Hidden { // it is set through a generic function
 		n.add(t.Basic != "", t.Basic)
 		n.add(t.Basic == "", "any", "comparable")
@@ -128,6 +140,7 @@ func (n needs) decoded(t *Type) {
 	for _, f := range t.Fields {
 		n.add(f.Required || f.Nullable || f.Type.Deref().Kind == String, "true")
 		n.add(strings.Contains(f.Default, "true"), "true")
+		n.add(f.Nullable && f.Type.ReadsNull() && !f.Type.KeepsNull(), "byte", "false")
 		n.add(f.Default != "" && (f.Nullable || f.Type.Under == Bool) || strings.Contains(f.Default, "false"), "false")
 		if f.Default != "" && f.Type.Kind == Pointer {
 			n.spelled(f.Type.Go)
@@ -164,6 +177,9 @@ func (n needs) encoded(t *Type) {
 	}
 	for _, f := range t.Fields {
 		n.add(f.OmitEmpty && f.Type.Shape() == Slice, "len")
+		for t := f.Type; t.Kind == Converted; t = t.Elem {
+			n.add(f.OmitEmpty && t.Elem.Shape() == Slice, "len")
+		}
 		n.add(f.OmitZero == ZeroEachField && f.ZeroParts == nil, "false")
 		if f.OmitZero == ZeroCompare && (f.Type.Shape() == Struct || f.Type.Shape() == Array) {
 			n.add(f.Type.Hidden, "any")
@@ -174,7 +190,9 @@ func (n needs) encoded(t *Type) {
 			n.spelled(part.Type)
 		}
 	}
-	if t.Key != nil && t.Key.Renamed() {
+	if t.Key != nil && (t.Key.Renamed() || t.Key.Kind == Converted) {
+		n.add(true, "string")
+		n.spelled(t.Key.Go)
 		n.encoded(t.Key)
 	}
 	for _, child := range t.Children() {

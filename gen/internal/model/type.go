@@ -29,7 +29,8 @@ type Type struct {
 	// Doc is the doc comment of a defined type outside the standard library.
 	Doc string
 	// Recursive says that the type can contain itself. It is set on the defined
-	// types of a cycle, so every cycle has at least one.
+	// types of a cycle, so every cycle has at least one. For a Converted or an
+	// Optional it is set on the type behind it instead.
 	Recursive bool
 
 	// Basic is the underlying predeclared type of a Bool, String, Int, Uint,
@@ -39,8 +40,8 @@ type Type struct {
 	// and uintptr.
 	Bits int
 
-	Elem *Type // of a Pointer, Slice, Array or Map, and of Bytes of a defined type
-	Key  *Type // of a Map: a String, Int, Uint, Text or Enum
+	Elem *Type // of a wrapper, Slice, Array or Map, and of Bytes of a defined type
+	Key  *Type // of a Map: a String, Int, Uint, Text or Enum, or Converted to one
 	Len  int64 // of an Array
 
 	Fields []*Field    // of a Struct, with embedded structs flattened
@@ -49,12 +50,23 @@ type Type struct {
 	UnionKey string    // of a Union: the property that names the variant
 	Variants []Variant // of a Union
 
+	// Conversion leads between a Converted and its Elem, which is never Hidden.
+	Conversion *Conversion
+
+	// ValueField names the field that holds an Optional's value if Valid is set.
+	ValueField string
+	// HasNull says that an Optional is package mcp's, which also has a field Null.
+	HasNull bool
+	// UsesStandardJSON says that the annotated package imports encoding/json,
+	// and may give it this mcp.Optional.
+	UsesStandardJSON bool
+
 	// JSONType is what a JSON type is known to be: "string" if it has the text
 	// method too, "integer" for big.Int, and otherwise "".
 	JSONType string
-	// Under is the Kind that a Text or JSON type would have without its methods,
+	// Under is the Kind that a Text, JSON or Converted type would otherwise have,
 	// as far as omitempty cares: Bool, String, Int, Uint, Float, Slice, Array
-	// (see Len), Map or Struct.
+	// (see Len), Map, Struct, Pointer, or Any for whatever else can be nil.
 	Under Kind
 }
 
@@ -84,15 +96,9 @@ const (
 	Slice
 	Array
 	Map
+	Converted // it travels as Elem, by //mcp:convert
+	Optional  // mcp.Optional or, under sqlnull, a Null type of database/sql
 )
-
-// Deref returns the type behind any pointers.
-func (t *Type) Deref() *Type {
-	for t.Kind == Pointer {
-		t = t.Elem
-	}
-	return t
-}
 
 // Children returns the types of the values that t holds directly.
 func (t *Type) Children() []*Type {
@@ -173,7 +179,8 @@ type Field struct {
 	// Required says, when decoded, that the argument must be sent. It is not
 	// set on encoded fields.
 	Required bool
-	// Nullable is the tag's: null is a valid value.
+	// Nullable says that null is a valid value: by the tag or, when decoded,
+	// because the type is an mcp.Optional.
 	Nullable bool
 	// Quoted is the json tag's ",string", where encoding/json honours it:
 	// Type, or its Elem if it is a Pointer, is a Bool, String, Int, Uint, Float
@@ -212,7 +219,7 @@ type ZeroTest int
 // The tests.
 const (
 	ZeroNever     ZeroTest = iota
-	ZeroNil                // v == nil
+	ZeroNil                // v == nil, or an Optional is absent
 	ZeroCompare            // v == the zero value of its type, which is comparable
 	ZeroMethod             // v.IsZero(); v must be addressable
 	ZeroNilOrCall          // v == nil || v.IsZero(), for a pointer or an interface

@@ -8,9 +8,13 @@ import (
 
 // The methods here hold the rules that a schema and its codec must share.
 
-// CanBeNil reports whether t is a pointer or an interface.
+// CanBeNil reports whether an encoded t may have no value: whether it is a
+// pointer, an interface or an Optional, or converts to one.
 func (t *Type) CanBeNil() bool {
-	return t.Kind == Pointer || t.Kind == Union || t.Kind == Any
+	if t.Kind == Converted {
+		return t.ConvertsNilable() || t.Elem.CanBeNil()
+	}
+	return t.IsWrapper() || t.Kind == Union || t.Kind == Any
 }
 
 // Renamed reports whether an enum's values differ from their names on the wire.
@@ -49,10 +53,14 @@ func (f *Field) OmitsNil() bool {
 
 // CanBeNull reports whether a nil within an encoded field may be written as null.
 func (f *Field) CanBeNull() bool {
-	if f.OmitsNil() {
-		return f.Type.Kind == Pointer && f.Type.Elem.CanBeNil()
+	switch t := f.Type; {
+	case !f.OmitsNil():
+		return t.CanBeNil()
+	case t.Kind == Converted:
+		return f.AfterConversion().CanBeNull()
+	default:
+		return t.HasNull || t.IsWrapper() && t.Elem.CanBeNil()
 	}
-	return f.Type.CanBeNil()
 }
 
 // AlwaysWritten reports whether an encoded field is in every result.
@@ -61,12 +69,20 @@ func (f *Field) AlwaysWritten() bool {
 		!slices.ContainsFunc(f.Via, func(e Embedded) bool { return e.Pointer != nil })
 }
 
+// IsNeverWritten reports whether an encoded field is an omitempty array of no length.
+func (f *Field) IsNeverWritten() bool {
+	if t := f.Type; f.OmitEmpty && t.Shape() == Array && t.Len == 0 {
+		return true
+	}
+	return f.Type.Kind == Converted && f.AfterConversion().IsNeverWritten()
+}
+
 // Shape sorts types by what their zero and empty values look like in Go: Bool,
 // String, Int for every number, Slice for maps too, Pointer for interfaces too,
 // Array or Struct.
 func (t *Type) Shape() Kind {
 	kind := t.Kind
-	if kind == Text || kind == JSON {
+	if kind == Text || kind == JSON || kind == Converted {
 		kind = t.Under
 	}
 	switch kind {
@@ -83,7 +99,7 @@ func (t *Type) Shape() Kind {
 		return Slice
 	case Any, Union:
 		return Pointer
-	case Time:
+	case Time, Optional:
 		return Struct
 	}
 	return kind

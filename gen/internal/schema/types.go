@@ -19,7 +19,7 @@ const (
 	durationPattern = `^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)([nuµμm]?s|m|h))+)$`
 )
 
-// inline writes t out in place. It is never a pointer.
+// inline writes t out in place. It is never a wrapper.
 func (b *builder) inline(t *model.Type, c *model.Constraints) *Schema {
 	s := anything()
 	switch t.Kind {
@@ -68,7 +68,7 @@ func (b *builder) inline(t *model.Type, c *model.Constraints) *Schema {
 func (b *builder) element(t *model.Type, c *model.Constraints) *Schema {
 	s := b.of(t, c)
 	b.budget -= len(s.Description)
-	if b.output && t.CanBeNil() {
+	if b.output && t.CanBeNil() || t.KeepsNull() {
 		return orNull(s)
 	}
 	return s
@@ -179,12 +179,12 @@ func limitToType(s *Schema, t *model.Type) {
 	case model.Array:
 		s.MinItems, s.MaxItems = new(uint64(t.Len)), new(uint64(t.Len))
 	case model.Map:
-		switch t.Key.Kind {
+		switch key := t.Key.Deref(); key.Kind {
 		case model.Int, model.Uint:
-			s.PropertyNames = new(builder).quoted(t.Key)
+			s.PropertyNames = new(builder).quoted(key)
 		case model.Enum:
 			s.PropertyNames = &Schema{Type: "string"}
-			limitToType(s.PropertyNames, t.Key)
+			limitToType(s.PropertyNames, key)
 		}
 	}
 }
