@@ -53,7 +53,7 @@ func listenAndServe(ctx context.Context, address string, s *mcp.Server, opts *Op
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", listenAddress(address))
+	listener, err := listen(ctx, listenAddress(address))
 	if err != nil {
 		return fmt.Errorf("--http %s: %w", address, err)
 	}

@@ -65,6 +65,8 @@ func (o *Options) tlsConfig() (*tls.Config, error) {
 }
 
 func (h *Handler) serve(ctx context.Context, server *http.Server, listener net.Listener) error {
+	draining := newDrainingListener(listener)
+	listener, server.ConnState = draining, draining.connState
 	failed := make(chan error, 1)
 	go func() {
 		if server.TLSConfig != nil {
@@ -89,6 +91,9 @@ func (h *Handler) serve(ctx context.Context, server *http.Server, listener net.L
 	// Cancelled calls get a moment more, for their errors to be written.
 	lastWrites, stop := context.WithTimeout(context.WithoutCancel(ctx), limit+time.Second)
 	defer stop()
+	if err == nil {
+		draining.drain(ctx)
+	}
 	var wg sync.WaitGroup
 	wg.Go(func() { _ = server.Shutdown(lastWrites) }) // Close ends what is left
 	if h.Shutdown(ctx) != nil {
