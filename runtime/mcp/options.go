@@ -83,8 +83,14 @@ type Options struct {
 	// their turn. It also limits those waiting on the client. Default: 1,024.
 	MaxCalls int
 	// MaxTasks limits the tasks that are kept, running or not. Beyond it, a tool
-	// runs without a task, or fails if it requires one. Default: 10,000.
+	// runs without a task, or fails if it requires one, except that callers who
+	// hold few share a reserve of a quarter as many. Default: 10,000.
 	MaxTasks int
+	// MaxTaskBytes limits the results of tasks in this process's memory: beyond
+	// it, the oldest of the caller who holds the most are dropped. It separately
+	// limits the calls and answers that running tasks hold, as MaxTasks does
+	// their number. Default: 256 MiB.
+	MaxTaskBytes int
 
 	// DrainTimeout is how long calls in flight may go on after a connection's
 	// input ends. A connection that is full for as long, with no call ending,
@@ -124,7 +130,7 @@ type Options struct {
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if min(o.PageSize, o.MaxMessageBytes, o.MaxDecodedBytes, o.MaxDepth, o.MaxIDBytes, o.MaxUnsentBytes, o.MaxCalls, o.MaxTasks) < 0 ||
+	if min(o.PageSize, o.MaxMessageBytes, o.MaxDecodedBytes, o.MaxDepth, o.MaxIDBytes, o.MaxUnsentBytes, o.MaxCalls, o.MaxTasks, o.MaxTaskBytes) < 0 ||
 		min(o.ListTTL, o.DrainTimeout, o.ShutdownTimeout, o.StateTTL, o.TaskTTL, o.TaskLease) < 0 {
 		return o, errors.New("a limit or duration in mcp.Options is negative")
 	}

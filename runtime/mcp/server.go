@@ -85,7 +85,10 @@ func (s *Server) start() (*instance, error) {
 		DrainTimeout: opts.DrainTimeout, ShutdownTimeout: opts.ShutdownTimeout, StateTTL: opts.StateTTL, Logger: opts.Logger,
 		Store: opts.Backend, Hub: hub.New(opts.Backend), Key: (*seal.Key)(opts.StateKey),
 	}
-	in.tasks = &task.Manager{Store: opts.Backend, Hub: in.core.Hub, TTL: opts.TaskTTL, Lease: opts.TaskLease, Limit: opts.MaxTasks}
+	in.tasks = &task.Manager{
+		Store: opts.Backend, Hub: in.core.Hub, Log: in.core.Log,
+		TTL: opts.TaskTTL, Lease: opts.TaskLease, Limit: opts.MaxTasks, MaxBytes: opts.MaxTaskBytes,
+	}
 
 	var b wire.Builder
 	b.Object(wire.MetaServerInfo)

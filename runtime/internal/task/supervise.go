@@ -11,9 +11,14 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// maxRefusals is how often an outcome is sent to a backend that takes smaller
-// writes. The waits between add up to one lease.
-const maxRefusals = 5
+const (
+	// maxRefusals is how often an outcome is sent to a backend that takes smaller
+	// writes. The waits between add up to one lease.
+	maxRefusals = 5
+	// failureBytes is the size below which a failure would save nothing worth
+	// giving up an outcome for.
+	failureBytes = 512
+)
 
 // A supervisor writes a runner's state to the record, through failures.
 type supervisor struct {
@@ -163,7 +168,7 @@ func (s *supervisor) refused() {
 	switch task := "a task of " + wire.Quote(s.known.Tool); {
 	case s.refusals == 2: // one may be the start of an outage
 		m.log("the backend does not take the state of "+task+", which will try again", cause)
-	case s.refusals == maxRefusals && s.pending != nil && s.pending.size() > smallBytes:
+	case s.refusals == maxRefusals && s.pending != nil && s.pending.size() > failureBytes:
 		size := strconv.Itoa(s.pending.size()) + " bytes"
 		m.log(task+" has failed, as the backend does not take its result of "+size, cause)
 		s.replace(s.pending, failure("the task did its work, but the server could not store its result of "+size))
