@@ -117,6 +117,26 @@ func (m message) try(ctx context.Context, url string) (*response, error) {
 	return &response{resp.StatusCode, resp.Header, bufio.NewReader(resp.Body), resp.Body.Close}, nil
 }
 
+// A reply is a whole response. Its status is 0 if the connection failed.
+type reply struct {
+	status int
+	body   mcpjson.Raw
+}
+
+// exchange is for messages that may fail, and for other goroutines.
+func (m message) exchange(ctx context.Context, url string) reply {
+	r, err := m.try(ctx, url)
+	if err != nil {
+		return reply{body: mcpjson.Raw(err.Error())}
+	}
+	defer r.close() //nolint:errcheck // it has been read
+	body, err := r.read()
+	if err != nil {
+		return reply{body: mcpjson.Raw(err.Error())}
+	}
+	return reply{r.status, mcpjson.Raw(body)}
+}
+
 func (m message) send(t *testing.T, url string) *response {
 	t.Helper()
 	r, err := m.try(t.Context(), url)
@@ -180,7 +200,11 @@ func (id task) request(method string) message { return withTasks(method, object{
 func (id task) await(t *testing.T, url, want string) (state mcpjson.Raw) {
 	t.Helper()
 	eventually(t, "the task stops working", func() bool {
-		state = id.request("tasks/get").send(t, url).next(t, `"status"`).Get("result")
+		r := id.request("tasks/get").send(t, url)
+		if r.status == http.StatusServiceUnavailable {
+			return false // as a client would, ask again
+		}
+		state = r.next(t, `"status"`).Get("result")
 		return string(state.Get("status")) != `"working"`
 	})
 	if !strings.Contains(string(state), want) {

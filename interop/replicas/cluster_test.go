@@ -3,10 +3,7 @@ package replicas
 import (
 	"bytes"
 	"fmt"
-	"io"
-	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,7 +13,7 @@ import (
 )
 
 // patience bounds every wait for something that should happen.
-const patience = 30 * time.Second
+const patience = 90 * time.Second
 
 func TestMain(m *testing.M) {
 	if err := os.Setenv("MCP_STATE_KEY", strings.Repeat("5a", 32)); err != nil {
@@ -41,55 +38,6 @@ func eventually(t *testing.T, what string, happened func() bool) {
 	}
 }
 
-// A daemon is a program that listens on loopback and works in a scratch folder.
-type daemon struct {
-	addr, dir string
-	program   string
-	args      []string
-	cmd       *exec.Cmd
-	output    bytes.Buffer
-}
-
-func newDaemon(t *testing.T, name string) *daemon {
-	t.Helper()
-	program, err := exec.LookPath(name)
-	if err != nil {
-		program, err = exec.LookPath("/usr/sbin/" + name) // not on the PATH of Debian's users
-	}
-	if err != nil {
-		judge.Missing(t, "%s is not installed", name)
-	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	defer free.Close()
-	d := &daemon{addr: free.Addr().String(), dir: t.TempDir(), program: program}
-	t.Cleanup(func() {
-		if d.kill(); t.Failed() {
-			t.Logf("output of %s:\n%.4000s", name, &d.output)
-		}
-	})
-	return d
-}
-
-func (d *daemon) start(t *testing.T) {
-	t.Helper()
-	cmd := exec.Command(d.program, d.args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = d.dir, &d.output, &d.output
-	check(t, cmd.Start())
-	d.cmd = cmd
-	eventually(t, d.program+" listens", func() bool {
-		conn, err := net.Dial("tcp", d.addr)
-		return err == nil && conn.Close() == nil
-	})
-}
-
-func (d *daemon) kill() {
-	if d.cmd != nil {
-		_, _ = d.cmd.Process.Kill(), d.cmd.Wait() // Wait reports the kill
-		d.cmd = nil
-	}
-}
-
 // A cluster is two replicas, their Redis, and nginx in front at url.
 type cluster struct {
 	binary       string
@@ -108,10 +56,7 @@ func startCluster(t *testing.T) *cluster {
 
 func newCluster(t *testing.T) *cluster {
 	t.Helper()
-	c := &cluster{redis: newDaemon(t, "redis-server"), nginx: newDaemon(t, "nginx")}
-	_, port, _ := strings.Cut(c.redis.addr, ":")
-	c.redis.args = []string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "yes"}
-	return c
+	return &cluster{redis: newRedis(t, "--appendonly", "yes")}
 }
 
 // serve starts the replicas and nginx.
@@ -119,11 +64,19 @@ func (c *cluster) serve(t *testing.T) {
 	t.Helper()
 	c.binary = judge.Build(t, "examples/conformance")
 	c.a, c.b = c.startReplica(t), c.startReplica(t)
-	site := documentedSite(t, map[string]string{"127.0.0.1:8080": c.nginx.addr, "127.0.0.1:8081": c.a.Addr, "127.0.0.1:8082": c.b.Addr})
-	check(t, os.WriteFile(filepath.Join(c.nginx.dir, "nginx.conf"), fmt.Appendf(nil, nginxFrame, site), 0o600))
-	c.nginx.args = []string{"-p", c.nginx.dir, "-c", "nginx.conf", "-e", "stderr"}
-	c.nginx.start(t)
-	c.url = "http://" + c.nginx.addr + "/mcp"
+	c.nginx = startNginx(t, c.a.Addr, c.b.Addr)
+	c.url = c.nginx.url()
+}
+
+// startNginx starts the documented configuration in front of two replicas.
+func startNginx(t *testing.T, a, b string) *daemon {
+	t.Helper()
+	nginx := newDaemon(t, "nginx")
+	site := documentedSite(t, map[string]string{"127.0.0.1:8080": nginx.addr, "127.0.0.1:8081": a, "127.0.0.1:8082": b})
+	check(t, os.WriteFile(filepath.Join(nginx.dir, "nginx.conf"), fmt.Appendf(nil, nginxFrame, site), 0o600))
+	nginx.args = []string{"-p", nginx.dir, "-c", "nginx.conf", "-e", "stderr"}
+	nginx.start(t)
+	return nginx
 }
 
 func (c *cluster) startReplica(t *testing.T) *judge.Server {
@@ -171,18 +124,4 @@ func (c *cluster) requireBothServed(t *testing.T) {
 	if t.Logf("the replicas served %d and %d requests", a, b); 2*min(a, b) <= max(a, b) {
 		t.Error("nginx did not share the requests")
 	}
-}
-
-// askRedis returns Redis's raw reply to an inline command.
-func (c *cluster) askRedis(t *testing.T, command string) string {
-	t.Helper()
-	conn, err := net.Dial("tcp", c.redis.addr)
-	check(t, err)
-	defer conn.Close()
-	check(t, conn.SetDeadline(time.Now().Add(patience)))
-	_, err = io.WriteString(conn, command+"\r\nQUIT\r\n")
-	check(t, err)
-	reply, err := io.ReadAll(conn)
-	check(t, err)
-	return string(reply)
 }

@@ -27,20 +27,22 @@ func announce(t *testing.T, url, name string) {
 	modern("tools/call", tool(name, nil)).send(t, url).next(t, "Announced.")
 }
 
-// In each case something begins on replica a and goes on through replica b.
+// In each crossing something begins on replica a and goes on through replica b.
+var crossings = map[string]func(t *testing.T, a, b string){
+	"session":               sessionCrosses,
+	"answer in a session":   answerCrosses,
+	"sealed answers":        sealedAnswersCross,
+	"cancellation":          cancellationCrosses,
+	"change notifications":  changesCross,
+	"session subscriptions": subscriptionsCross,
+	"HTTP+SSE posts":        postsCross,
+	"task":                  taskCrosses,
+	"task cancellation":     taskCancellationCrosses,
+}
+
 func TestStateCrossesReplicas(t *testing.T) {
 	c := startCluster(t)
-	for name, test := range map[string]func(t *testing.T, a, b string){
-		"session":               sessionCrosses,
-		"answer in a session":   answerCrosses,
-		"sealed answers":        sealedAnswersCross,
-		"cancellation":          cancellationCrosses,
-		"change notifications":  changesCross,
-		"session subscriptions": subscriptionsCross,
-		"HTTP+SSE posts":        postsCross,
-		"task":                  taskCrosses,
-		"task cancellation":     taskCancellationCrosses,
-	} {
+	for name, test := range crossings {
 		t.Run(name, func(t *testing.T) { test(t, c.a.URL, c.b.URL) })
 	}
 }
@@ -162,7 +164,7 @@ var commandCounts = regexp.MustCompile(`cmdstat_([^:]+):calls=\d+`)
 func TestPlainRequestsNeverTouchRedis(t *testing.T) {
 	c := startCluster(t)
 	commands := func() (counts []string) {
-		for _, m := range commandCounts.FindAllStringSubmatch(c.askRedis(t, "INFO commandstats"), -1) {
+		for _, m := range commandCounts.FindAllStringSubmatch(c.redis.ask(t, "INFO commandstats"), -1) {
 			if !slices.Contains([]string{"info", "quit", "ping"}, m[1]) { // ours, and the subscriptions' heartbeat
 				counts = append(counts, m[0])
 			}

@@ -60,8 +60,8 @@ func TestKillingAReplicaUnderLoadLosesOnlyItsCallsInFlight(t *testing.T) {
 	phase()
 	lostAtKill := lost.Load()
 	phase()
-	// A worker can lose its call in flight, and one more on a pooled connection
-	// that nginx has not yet seen close.
+	// A worker can lose its call in flight, and one more on a connection that was
+	// made while the system was still tearing the process down.
 	if t.Logf("%d calls answered, %d lost", answered.Load(), lost.Load()); lostAtKill > 2*workers || lost.Load() > lostAtKill {
 		t.Errorf("lost %d calls at the kill, and %d later", lostAtKill, lost.Load()-lostAtKill)
 	}
@@ -110,7 +110,7 @@ func (c *cluster) restartRedis(t *testing.T) {
 func (c *cluster) awaitSubscribers(t *testing.T) {
 	t.Helper()
 	eventually(t, "the replicas subscribe again", func() bool {
-		return strings.Contains(c.askRedis(t, "PING"), "PONG") && strings.Count(c.askRedis(t, "CLIENT LIST TYPE pubsub"), " sub=1 ") == 4
+		return strings.Contains(c.redis.ask(t, "PING"), "PONG") && strings.Count(c.redis.ask(t, "CLIENT LIST TYPE pubsub"), " sub=1 ") == 4
 	})
 }
 
@@ -151,16 +151,20 @@ func TestRedisOutageSparesPlainCallsAndHeals(t *testing.T) {
 	taskCrosses(t, c.a.URL, c.b.URL)
 }
 
-func TestRedisThatComesBackEmptyEndsSessionsAndTasks(t *testing.T) {
+func TestRedisThatComesBackEmptyEndsSessionsButNotTheTasksOfLiveReplicas(t *testing.T) {
 	c := startCluster(t)
-	s, id := openSession(t, c.url), startTask(t, c.url, "slow_compute", object{"seconds": 3600})
+	s, id := openSession(t, c.url), startTask(t, c.a.URL, "slow_compute", object{"seconds": 3600})
+	gone := c.startReplica(t)
+	orphan := startTask(t, gone.URL, "slow_compute", object{"seconds": 3600})
+	gone.Kill()
 	c.redis.kill()
 	check(t, os.RemoveAll(c.redis.dir))
 	check(t, os.Mkdir(c.redis.dir, 0o700))
 	c.restartRedis(t)
 
 	s.request("ping", object{}).send(t, c.url).is(t, http.StatusNotFound)
-	id.request("tasks/get").send(t, c.url).next(t, "expired or is unknown")
+	id.request("tasks/get").send(t, c.b.URL).next(t, `"status":"working"`)
+	orphan.request("tasks/get").send(t, c.url).next(t, "expired or is unknown")
 	answerCrosses(t, c.a.URL, c.b.URL)
 	taskCrosses(t, c.a.URL, c.b.URL)
 }

@@ -11,9 +11,9 @@ import (
 // in the moment after a restart, before they have subscribed again.
 func (c *cluster) deafen(t *testing.T, f func()) {
 	t.Helper()
-	c.askRedis(t, "ACL SETUSER default -subscribe\r\nCLIENT KILL TYPE pubsub")
+	c.redis.ask(t, "ACL SETUSER default -subscribe\r\nCLIENT KILL TYPE pubsub")
 	f()
-	c.askRedis(t, "ACL SETUSER default +subscribe")
+	c.redis.ask(t, "ACL SETUSER default +subscribe")
 	c.awaitSubscribers(t)
 }
 
@@ -42,6 +42,55 @@ func TestAnswerThatNoReplicaHearsIsRefused(t *testing.T) {
 	c.deafen(t, func() { requireUnavailable(t, c, c.b.URL, answer) })
 	answer.send(t, c.b.URL).is(t, http.StatusAccepted)
 	call.next(t, "Hello, again!")
+}
+
+func TestCancellationSentDuringAGapArrives(t *testing.T) {
+	c := startCluster(t)
+	cancel := object{"method": "notifications/cancelled", "params": object{"requestId": requestID}}
+	asking := func() (session, *response) {
+		s := openSession(t, c.a.URL)
+		call := s.request("tools/call", tool(askName, nil)).send(t, c.a.URL)
+		call.next(t, "elicitation/create")
+		return s, call
+	}
+	cancelled, cancelledCall := asking()
+	ended, endedCall := asking()
+	spared := openSession(t, c.a.URL)
+	spared.post(cancel).send(t, c.b.URL).is(t, http.StatusAccepted) // of an earlier request with the same id
+	sparedCall := spared.request("tools/call", tool(askName, nil)).send(t, c.a.URL)
+	ask := sparedCall.next(t, "elicitation/create")
+
+	c.deafen(t, func() {
+		cancelled.post(cancel).send(t, c.b.URL).is(t, http.StatusAccepted)
+		ended.bare(http.MethodDelete).send(t, c.b.URL).is(t, http.StatusNoContent)
+	})
+	cancelledCall.next(t, "notifications/cancelled") // the server withdraws its ask
+	endedCall.next(t, "notifications/cancelled")
+	spared.post(object{"id": ask.Get("id"), "result": accept(object{"name": "spared"})}).send(t, c.b.URL).is(t, http.StatusAccepted)
+	sparedCall.next(t, "Hello, spared!")
+}
+
+func TestCancellationPostedToAStreamDuringAGapArrives(t *testing.T) {
+	c := startCluster(t)
+	stream, query := openSSE(t, c.a.URL)
+	initialize().send(t, sseURL(c.a.URL)+query).is(t, http.StatusAccepted)
+	stream.next(t, "serverInfo")
+	session("").request("tools/call", tool(askName, nil)).send(t, sseURL(c.a.URL)+query).is(t, http.StatusAccepted)
+	stream.next(t, "elicitation/create")
+
+	posted := make(chan int, 1)
+	c.deafen(t, func() {
+		c.redis.ask(t, "CONFIG RESETSTAT")
+		go func() {
+			cancel := session("").post(object{"method": "notifications/cancelled", "params": object{"requestId": requestID}})
+			posted <- cancel.exchange(t.Context(), sseURL(c.b.URL)+query).status
+		}()
+		eventually(t, "the post has been published", func() bool { return strings.Contains(c.redis.ask(t, "INFO commandstats"), "cmdstat_publish") })
+	})
+	if status := <-posted; status != http.StatusAccepted {
+		t.Fatalf("the post got status %d", status)
+	}
+	stream.next(t, "notifications/cancelled")
 }
 
 // drains requires that a stream end, whatever it still sends.
