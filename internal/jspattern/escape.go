@@ -19,8 +19,11 @@ func (t *translator) escape() {
 	case t.skip("z"):
 		t.reject()
 		t.operand("$", false)
-	case t.skip("b") || t.skip("B"):
-		t.operand(t.item[:2], false)
+	case t.skip("b"):
+		t.operand(`\b`, false)
+	case t.skip("B"):
+		t.impossible = true // V8 finds one inside a character beyond U+FFFF
+		t.operand(`\B`, false)
 	case t.skip("Q"):
 		t.reject()
 		var text string

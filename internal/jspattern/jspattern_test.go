@@ -22,6 +22,7 @@ func TestPatternsAreRewrittenOnlyWhereTheyMustBe(t *testing.T) {
 		{`^\p{L}+$`, ``, ``},
 		{`[\p{Greek}]`, `\p{Greek}`, ``},
 		{`\pL`, `\pL`, ``},
+		{`a\B`, ``, ``},
 		{`(?m)^a$`, `(?m)`, ``},
 	} {
 		portable, ok := Portable(test.expr)

@@ -98,7 +98,7 @@ func TestUnderOpenAIStrictNullDecodesAsAbsentDoesUnderFull(t *testing.T) {
 			t.Errorf("only %d values were accepted", accepted)
 		}
 	})
-	if converted < 16 && !t.Failed() {
+	if converted < 20 && !t.Failed() {
 		t.Errorf("only %d tools were converted", converted/2)
 	}
 }
