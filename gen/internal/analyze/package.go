@@ -151,6 +151,7 @@ func (a *analyzer) server(d *directive.Directive) {
 		Icon:    a.icon(opts),
 		Strict:  opts.Flag("strict"),
 		Schemas: opts.Value("schemas"),
+		Ignore:  a.list(opts.Get("ignore"), func(name string) bool { return name != "" }, "separate the arguments' names with commas"),
 		HTTP:    opts.Flag("http"),
 		Main:    a.pkg.Name == "main" && !a.hasMain(),
 	}

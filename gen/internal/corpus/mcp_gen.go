@@ -22,6 +22,7 @@ const _ = mcpjson.SupportsGeneratedV1
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server, relay *Relay) {
+	registerClosed(s, relay)
 	registerScalars(s, relay)
 	registerContainers(s, relay)
 	registerEmbedding(s, relay)
@@ -44,6 +45,193 @@ func RegisterMCP(s *mcp.Server, relay *Relay) {
 	registerMaybe(s, relay)
 	registerTable(s, relay)
 	registerNames(s, relay)
+}
+
+func registerClosed(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddTool(mcp.Tool{
+		Name:        "closed",
+		Description: "Closed relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Closed has no map and no nullable option, so OpenAI's strict mode can state its unions, recursion, defaults and constraints.",
+			"properties": {
+				"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}, "maxItems": 2},
+				"spare": {"$ref": "#/$defs/Shape", "description": "A reference with a description."},
+				"chain": {"$ref": "#/$defs/Link"},
+				"origin": {
+					"description": "A Point is a place; \u0060x\u0060 & \u0060y\u0060 are <coordinates>.",
+					"anyOf": [
+						{
+							"type": "object",
+							"properties": {"x": {"type": "integer"}, "y": {"type": "integer"}},
+							"required": ["x"],
+							"additionalProperties": false
+						},
+						{"type": "null"}
+					]
+				},
+				"paging": {
+					"type": "object",
+					"description": "Paging has a default of its own.",
+					"properties": {"size": {"type": "integer", "default": 10}},
+					"additionalProperties": false
+				},
+				"code": {"type": "string", "pattern": "^[a-z]{1,3}$"},
+				"site": {"type": "string", "format": "uri"},
+				"prime": {"type": "integer", "enum": [2, 3], "default": 3},
+				"step": {"type": "number", "exclusiveMinimum": 0, "multipleOf": 0.1},
+				"states": {
+					"type": "array",
+					"items": {
+						"type": "string",
+						"description": "A State is a string enum.\n\n- \"open\": Not yet done.\n- \"closed\": Done.",
+						"enum": ["open", "closed", "stale"]
+					},
+					"uniqueItems": true
+				},
+				"data": {"type": "string", "contentEncoding": "base64"}
+			},
+			"required": ["origin"],
+			"additionalProperties": false,
+			"$defs": {
+				"Link": {
+					"type": "object",
+					"description": "A Link is recursive, with a default at each level.",
+					"properties": {"weight": {"type": "integer", "default": 1}, "next": {"$ref": "#/$defs/Link"}},
+					"additionalProperties": false
+				},
+				"Shape": {
+					"description": "A Shape is a union, and recursive.",
+					"anyOf": [
+						{
+							"type": "object",
+							"description": "A Circle is a variant by value.",
+							"properties": {
+								"kind": {"type": "string", "enum": ["circle"]},
+								"radius": {"type": "number", "minimum": 0}
+							},
+							"required": ["kind", "radius"],
+							"additionalProperties": false
+						},
+						{
+							"type": "object",
+							"description": "A Group is a variant by pointer.",
+							"properties": {
+								"kind": {"type": "string", "enum": ["group"]},
+								"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}}
+							},
+							"required": ["kind", "shapes"],
+							"additionalProperties": false
+						},
+						{
+							"type": "object",
+							"description": "A Blank is a variant with no fields.",
+							"properties": {"kind": {"type": "string", "enum": ["blank"]}},
+							"required": ["kind"],
+							"additionalProperties": false
+						}
+					]
+				}
+			}
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Closed has no map and no nullable option, so OpenAI's strict mode can state its unions, recursion, defaults and constraints.",
+			"properties": {
+				"shapes": {
+					"type": "array",
+					"items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}
+				},
+				"spare": {"$ref": "#/$defs/Shape", "description": "A reference with a description."},
+				"chain": {"$ref": "#/$defs/Link"},
+				"origin": {
+					"description": "A Point is a place; \u0060x\u0060 & \u0060y\u0060 are <coordinates>.",
+					"anyOf": [
+						{
+							"type": "object",
+							"properties": {"x": {"type": "integer"}, "y": {"type": "integer"}},
+							"required": ["x"],
+							"additionalProperties": false
+						},
+						{"type": "null"}
+					]
+				},
+				"paging": {
+					"type": "object",
+					"description": "Paging has a default of its own.",
+					"properties": {"size": {"type": "integer"}},
+					"required": ["size"],
+					"additionalProperties": false
+				},
+				"code": {"type": "string"},
+				"site": {"type": "string"},
+				"prime": {"type": "integer", "description": "One of 2, 3."},
+				"step": {"type": "number"},
+				"states": {
+					"type": "array",
+					"items": {
+						"type": "string",
+						"description": "A State is a string enum.\n\nOne of \"open\", \"closed\", \"stale\".\n- \"open\": Not yet done.\n- \"closed\": Done."
+					}
+				},
+				"data": {"type": "string", "contentEncoding": "base64"}
+			},
+			"required": ["origin", "prime"],
+			"additionalProperties": false,
+			"$defs": {
+				"Link": {
+					"type": "object",
+					"description": "A Link is recursive, with a default at each level.",
+					"properties": {"weight": {"type": "integer"}, "next": {"$ref": "#/$defs/Link"}},
+					"required": ["weight"],
+					"additionalProperties": false
+				},
+				"Shape": {
+					"description": "A Shape is a union, and recursive.",
+					"anyOf": [
+						{
+							"type": "object",
+							"description": "A Circle is a variant by value.",
+							"properties": {"kind": {"type": "string", "enum": ["circle"]}, "radius": {"type": "number"}},
+							"required": ["kind", "radius"],
+							"additionalProperties": false
+						},
+						{
+							"type": "object",
+							"description": "A Group is a variant by pointer.",
+							"properties": {
+								"kind": {"type": "string", "enum": ["group"]},
+								"shapes": {
+									"type": "array",
+									"items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}
+								}
+							},
+							"required": ["kind", "shapes"],
+							"additionalProperties": false
+						},
+						{
+							"type": "object",
+							"description": "A Blank is a variant with no fields.",
+							"properties": {"kind": {"type": "string", "enum": ["blank"]}},
+							"required": ["kind"],
+							"additionalProperties": false
+						}
+					]
+				}
+			}
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Closed
+		d := req.Decoder()
+		decodeClosed(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Closed(args)
+		e := req.Encoder()
+		encodeClosed(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
 }
 
 func registerScalars(s *mcp.Server, relay *Relay) {
@@ -2333,6 +2521,129 @@ func registerNames(s *mcp.Server, relay *Relay) {
 	}))
 }
 
+var closedFields = []mcpjson.Field{
+	{Name: "shapes"},
+	{Name: "spare"},
+	{Name: "chain"},
+	{Name: "origin", Required: true, Nullable: true},
+	{Name: "paging"},
+	{Name: "code"},
+	{Name: "site"},
+	{Name: "prime"},
+	{Name: "step"},
+	{Name: "states"},
+	{Name: "data"},
+}
+
+func decodeClosed(d *mcpjson.Decoder, v *Closed) {
+	v.Paging.Size = 10
+	v.Prime = 3
+	for fields := d.Object(closedFields); fields.Next(); {
+		switch fields.Name() {
+		case "shapes":
+			d.LimitItems(2)
+			v.Shapes = []Shape{}
+			for items := d.Array(); items.Next(); {
+				decodeShape(d, mcpjson.Add(d, &v.Shapes))
+			}
+		case "spare":
+			decodeShape(d, &v.Spare)
+		case "chain":
+			v.Chain = mcpjson.Charge(d, new(Link))
+			decodeLink(d, v.Chain)
+		case "origin":
+			if !d.Null() {
+				v.Origin = mcpjson.Charge(d, new(Point))
+				decodePoint(d, v.Origin)
+			}
+		case "paging":
+			decodePaging(d, &v.Paging)
+		case "code":
+			v.Code = d.String()
+			d.Pattern("^[a-z]{1,3}$")
+		case "site":
+			v.Site = d.String()
+			d.Format("uri")
+		case "prime":
+			v.Prime = mcpjson.Int[int](d)
+			d.OneOf("2", "3")
+		case "step":
+			v.Step = mcpjson.Float[float64](d)
+			d.ExclusiveMinimum("0")
+			d.MultipleOf("0.1")
+		case "states":
+			v.States = []State{}
+			for items := d.Array(); items.Next(); {
+				*mcpjson.Add(d, &v.States) = State(d.Enum(stateValues...))
+			}
+			mcpjson.Unique(d, v.States)
+		case "data":
+			v.Data = d.Base64()
+		}
+	}
+}
+
+func encodeClosed(e *mcpjson.Encoder, v *Closed) {
+	e.BeginObject()
+	if len(v.Shapes) > 0 {
+		e.Field(`"shapes":`)
+		e.BeginArray()
+		for i := range v.Shapes {
+			if v.Shapes[i] == nil {
+				e.Null()
+			} else {
+				encodeShape(e, &v.Shapes[i])
+			}
+		}
+		e.EndArray()
+	}
+	if v.Spare != nil {
+		e.Field(`"spare":`)
+		encodeShape(e, &v.Spare)
+	}
+	if v.Chain != nil {
+		e.Field(`"chain":`)
+		encodeLink(e, v.Chain)
+	}
+	e.Field(`"origin":`)
+	if v.Origin == nil {
+		e.Null()
+	} else {
+		encodePoint(e, v.Origin)
+	}
+	if v.Paging != (Paging{}) {
+		e.Field(`"paging":`)
+		encodePaging(e, &v.Paging)
+	}
+	if v.Code != "" {
+		e.Field(`"code":`)
+		e.String(v.Code)
+	}
+	if v.Site != "" {
+		e.Field(`"site":`)
+		e.String(v.Site)
+	}
+	e.Field(`"prime":`)
+	e.Int(int64(v.Prime))
+	if v.Step != 0 {
+		e.Field(`"step":`)
+		e.Float64(v.Step)
+	}
+	if len(v.States) > 0 {
+		e.Field(`"states":`)
+		e.BeginArray()
+		for i := range v.States {
+			e.String(string(v.States[i]))
+		}
+		e.EndArray()
+	}
+	if len(v.Data) > 0 {
+		e.Field(`"data":`)
+		e.Base64(v.Data)
+	}
+	e.EndObject()
+}
+
 var scalarsFields = []mcpjson.Field{
 	{Name: "Bool", Required: true},
 	{Name: "String", Required: true},
@@ -4099,6 +4410,62 @@ func encodeNames(e *mcpjson.Encoder, v *Names) {
 	e.EndObject()
 }
 
+var linkFields = []mcpjson.Field{
+	{Name: "weight"},
+	{Name: "next"},
+}
+
+func decodeLink(d *mcpjson.Decoder, v *Link) {
+	v.Weight = 1
+	for fields := d.Object(linkFields); fields.Next(); {
+		switch fields.Name() {
+		case "weight":
+			v.Weight = mcpjson.Int[int](d)
+		case "next":
+			v.Next = mcpjson.Charge(d, new(Link))
+			decodeLink(d, v.Next)
+		}
+	}
+}
+
+var pagingFields = []mcpjson.Field{
+	{Name: "size"},
+}
+
+func decodePaging(d *mcpjson.Decoder, v *Paging) {
+	v.Size = 10
+	for fields := d.Object(pagingFields); fields.Next(); {
+		switch fields.Name() {
+		case "size":
+			v.Size = mcpjson.Int[int](d)
+		}
+	}
+}
+
+var stateValues = []string{"open", "closed", "stale"}
+
+func encodeLink(e *mcpjson.Encoder, v *Link) {
+	if !e.Enter(v) {
+		return
+	}
+	e.BeginObject()
+	e.Field(`"weight":`)
+	e.Int(int64(v.Weight))
+	if v.Next != nil {
+		e.Field(`"next":`)
+		encodeLink(e, v.Next)
+	}
+	e.EndObject()
+	e.Leave()
+}
+
+func encodePaging(e *mcpjson.Encoder, v *Paging) {
+	e.BeginObject()
+	e.Field(`"size":`)
+	e.Int(int64(v.Size))
+	e.EndObject()
+}
+
 var imageRectangleFields = []mcpjson.Field{
 	{Name: "Min", Required: true},
 	{Name: "Max", Required: true},
@@ -4454,22 +4821,6 @@ func priorityNamed(name string) Priority {
 	return 0
 }
 
-var stateValues = []string{"open", "closed", "stale"}
-
-var pagingFields = []mcpjson.Field{
-	{Name: "size"},
-}
-
-func decodePaging(d *mcpjson.Decoder, v *Paging) {
-	v.Size = 10
-	for fields := d.Object(pagingFields); fields.Next(); {
-		switch fields.Name() {
-		case "size":
-			v.Size = mcpjson.Int[int](d)
-		}
-	}
-}
-
 func nameOfPriority(v Priority) string {
 	switch v {
 	case PriorityLow:
@@ -4478,13 +4829,6 @@ func nameOfPriority(v Priority) string {
 		return "high"
 	}
 	return strconv.FormatUint(uint64(v), 10)
-}
-
-func encodePaging(e *mcpjson.Encoder, v *Paging) {
-	e.BeginObject()
-	e.Field(`"size":`)
-	e.Int(int64(v.Size))
-	e.EndObject()
 }
 
 var circleFields = []mcpjson.Field{

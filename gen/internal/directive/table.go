@@ -38,6 +38,7 @@ var Specs = []Spec{
 		{Name: "http", Doc: "The generated main also takes --http ADDR."},
 		{Name: "strict", Doc: "Turns off the repair of arguments for every tool."},
 		{Name: "schemas", Value: "PROFILE", Doc: "How input schemas are listed: full, portable or openai-strict. --schemas overrides it. Default: full."},
+		{Name: "ignore", Value: "A,B", Doc: "Arguments that a host adds to calls: dropped for every tool that does not declare them, under strict too."},
 	}},
 	{Name: "defaults", On: "the package clause", Doc: "Sets what holds for every feature of the package.", Options: []OptionSpec{
 		{Name: "sqlnull", Doc: "The Null types of database/sql, such as sql.NullString, travel as optional plain values."},

@@ -18,7 +18,7 @@ var taskModes = map[model.TaskMode]mcp.TaskMode{
 // Options returns a server's options, but for its instructions, which may be
 // known only when it runs.
 func Options(s *model.Server) mcp.Options {
-	return mcp.Options{Name: s.Name, Version: s.Version, Title: s.Title, Icons: icons(s.Icon), Strict: s.Strict, Schemas: s.Schemas}
+	return mcp.Options{Name: s.Name, Version: s.Version, Title: s.Title, Icons: icons(s.Icon), Strict: s.Strict, Schemas: s.Schemas, IgnoreArguments: s.Ignore}
 }
 
 // Tool returns the argument of AddTool.

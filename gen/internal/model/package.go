@@ -55,7 +55,8 @@ type Server struct {
 	Title   string
 	Icon    string // a URI, or ""
 	Strict  bool
-	Schemas string // a profile's name, or ""
+	Schemas string   // a profile's name, or ""
+	Ignore  []string // arguments that hosts add
 	// Instructions is the Go name of a string constant or variable, or "".
 	// Its type may be a named one, so convert it if InstructionsNamed.
 	Instructions      string

@@ -17,7 +17,7 @@ import (
 func (p *Package) Predeclared() map[string]bool {
 	n := needs{names: map[string]bool{}, seen: map[*Type]bool{}}
 	if s := p.Server; s != nil {
-		n.add(s.InstructionsNamed, "string")
+		n.add(s.InstructionsNamed || s.Ignore != nil, "string")
 		n.add(s.Strict, "true")
 		n.add(s.Main && s.HTTP, "nil")
 	}

@@ -1,4 +1,4 @@
-//mcp:server schemas=portible
+//mcp:server schemas=portible ignore=a,,b
 package main
 
 type Ticket struct {

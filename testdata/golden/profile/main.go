@@ -1,4 +1,4 @@
-//mcp:server version=1 schemas=openai-strict strict
+//mcp:server version=1 schemas=openai-strict strict ignore=traceId,caller
 package main
 
 // A Query selects rows.
