@@ -7,9 +7,9 @@ import (
 )
 
 // The decoder counts the memory that decoded values keep, as it hands them out.
-// Reset counts the input's length once, which covers the strings. Add and Charge
-// count exact sizes. Code that calls neither, as older generated code does, is
-// counted by the estimates below.
+// Reset counts the input's length and an eighth, which covers the strings. Add and
+// Charge count exact sizes. Code that calls neither, as older generated code does,
+// is counted by the estimates below.
 
 const (
 	// meterStep is how far the count may run ahead of its last check.
@@ -18,6 +18,7 @@ const (
 	estimatedItem  = 20 // an element of a slice
 	estimatedField = 24 // a field of a struct, sent or not
 	pointeeSize    = 16 // what a member's value may have behind a pointer
+	stringRounding = 12 // what the allocator adds to a short string, less its punctuation
 	sliceHeader    = 24
 	mapHeader      = 48
 	zoneSize       = 192 // the time.Location of a time with an offset

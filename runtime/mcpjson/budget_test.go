@@ -160,6 +160,7 @@ func TestMessagesThatGrowWhenDecodedStopAtTheBudget(t *testing.T) {
 		{"pointers", repeat("{}", messageBytes), listOf(func(d *mcpjson.Decoder, v **row) { *v = mcpjson.Charge(d, new(row)); decodeRow(d, *v) }), 1.1},
 		{"estimated structs", repeat("{}", messageBytes), estimatedListOf(decodeRow), 4},
 		{"estimated strings", repeat("0", messageBytes), estimatedListOf(func(d *mcpjson.Decoder, v *string) { *v = d.String() }), 5},
+		{"short strings", repeat(`"`+strings.Repeat("x", 33)+`"`, 6*messageBytes), listOf(func(d *mcpjson.Decoder, v *string) { *v = d.String() }), 1},
 		{"any objects", repeat("{}", messageBytes), readAny, 1.1},
 		{"any members", repeat(`{"":1}`, messageBytes), readAny, 1.1},
 		{"any lists", repeat("[1]", messageBytes), readAny, 1.1},

@@ -18,6 +18,7 @@ func (d *Decoder) Quoted() *Decoder {
 
 // String reads a string.
 func (d *Decoder) String() string {
+	d.s.spent += stringRounding
 	if d.quoted {
 		return d.quotedString()
 	}

@@ -78,7 +78,7 @@ func (d *Decoder) Duration() time.Duration {
 // Text reads a string into v.
 func (d *Decoder) Text(v encoding.TextUnmarshaler) {
 	start := d.start()
-	if text, ok := d.text("a string"); ok && d.borrow(len(text)) {
+	if text, ok := d.text("a string"); ok && d.spend(len(text)+stringRounding) {
 		// A copy, since not every method keeps the rule against retaining it.
 		d.refuse(start, v.UnmarshalText([]byte(text)))
 	}

@@ -116,7 +116,7 @@ func (d *Decoder) Reset(data []byte, mode Mode) {
 	d.s.Reset(data, cmp.Or(d.MaxDepth, 256))
 	d.frames, d.marks = d.frames[:0], d.marks[:0]
 	d.progress = progress{}
-	d.mode, d.s.spent, d.countAllowance = mode, len(data), 2*len(data)
+	d.mode, d.s.spent, d.countAllowance = mode, len(data)+len(data)>>3, 2*len(data)
 	d.planCheck()
 }
 
