@@ -27,7 +27,7 @@ var bookArgsFields = []mcpjson.Field{
 }
 
 func registerBook(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "book",
 		Description: "Book books a flight.",
 		InputSchema: mcpjson.Raw(`{
@@ -64,7 +64,7 @@ var quoteArgsFields = []mcpjson.Field{
 }
 
 func registerQuote(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "quote",
 		Description: "Quote prices some seats.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -107,7 +107,7 @@ func registerQuote(s *mcp.Server) {
 }
 
 func registerRefund(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "refund",
 		Description: "Refund pays a booking back.",
 		Scopes:      []string{"refunds"},

@@ -40,7 +40,7 @@ var addArgsFields = []mcpjson.Field{
 }
 
 func registerAdd(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "add",
 		Description: "Add returns the sum of two integers.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -86,7 +86,7 @@ var subtractArgsFields = []mcpjson.Field{
 }
 
 func registerSubtract(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "subtract",
 		Description: "Subtract returns a minus b.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -132,7 +132,7 @@ var multiplyArgsFields = []mcpjson.Field{
 }
 
 func registerMultiply(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "multiply",
 		Description: "Multiply returns the product of two integers.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -178,7 +178,7 @@ var divideArgsFields = []mcpjson.Field{
 }
 
 func registerDivide(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "divide",
 		Description: "Divide returns a divided by b.",
 		Hints:       mcp.ToolHints{ReadOnly: true},

@@ -72,7 +72,7 @@ func RegisterMCP(s *mcp.Server) {
 }
 
 func registerSimpleText(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_simple_text",
 		Description: "Returns one block of text.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -89,7 +89,7 @@ func registerSimpleText(s *mcp.Server) {
 }
 
 func registerImageContent(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_image_content",
 		Description: "Returns a picture of one pixel.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -109,7 +109,7 @@ func registerImageContent(s *mcp.Server) {
 }
 
 func registerAudioContent(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_audio_content",
 		Description: "Returns a moment of silence.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -126,7 +126,7 @@ func registerAudioContent(s *mcp.Server) {
 }
 
 func registerEmbeddedResource(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_embedded_resource",
 		Description: "Returns a resource inside the result.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -143,7 +143,7 @@ func registerEmbeddedResource(s *mcp.Server) {
 }
 
 func registerMixedContent(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_multiple_content_types",
 		Description: "Returns text, a picture and a resource together.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -163,7 +163,7 @@ func registerMixedContent(s *mcp.Server) {
 }
 
 func registerAlwaysFail(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_error_handling",
 		Description: "Always fails, with an error that the model sees.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -183,7 +183,7 @@ var routeArgsFields = []mcpjson.Field{
 }
 
 func registerRoute(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "route",
 		Description: "Names the region that a call was routed to.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -223,7 +223,7 @@ var elicitAccountArgsFields = []mcpjson.Field{
 }
 
 func registerElicitAccount(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_elicitation",
 		Description: "Asks the user for an account, and reports what they did.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -256,7 +256,7 @@ func registerElicitAccount(s *mcp.Server) {
 }
 
 func registerElicitDefaults(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_elicitation_sep1034_defaults",
 		Description: "Asks for a form in which every field has a default, and returns it.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -293,7 +293,7 @@ func registerElicitDefaults(s *mcp.Server) {
 }
 
 func registerGreetUser(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_elicitation",
 		Description: "Greets the user, after asking their name.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -313,7 +313,7 @@ func registerGreetUser(s *mcp.Server) {
 }
 
 func registerGreetAfterProgress(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_streaming_elicitation",
 		Description: "Reports progress and then asks the user's name, so the ask follows a stream.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -333,7 +333,7 @@ func registerGreetAfterProgress(s *mcp.Server) {
 }
 
 func registerAskTwice(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_multi_round",
 		Description: "Asks two questions, the second after the first is answered.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -353,7 +353,7 @@ func registerAskTwice(s *mcp.Server) {
 }
 
 func registerKeepState(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_request_state",
 		Description: "Asks for consent. The answer comes back beside state that the server sealed.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -373,7 +373,7 @@ func registerKeepState(s *mcp.Server) {
 }
 
 func registerRefuseAlteredState(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_tampered_state",
 		Description: "Asks for consent, for a client that will alter the state.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -393,7 +393,7 @@ func registerRefuseAlteredState(s *mcp.Server) {
 }
 
 func registerLogSteps(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_tool_with_logging",
 		Description: "Logs three messages as it works.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -413,7 +413,7 @@ func registerLogSteps(s *mcp.Server) {
 }
 
 func registerLogOnce(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_logging_tool",
 		Description: "Logs one message, which only a client that asked for logs receives.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -430,7 +430,7 @@ func registerLogOnce(s *mcp.Server) {
 }
 
 func registerReportProgress(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_tool_with_progress",
 		Description: "Reports its progress three times.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -450,7 +450,7 @@ func registerReportProgress(s *mcp.Server) {
 }
 
 func registerAnnounceTools(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_trigger_tool_change",
 		Description: "Tells listening clients that the list of tools has changed.",
 		Hints:       mcp.ToolHints{Destructive: new(false)},
@@ -470,7 +470,7 @@ func registerAnnounceTools(s *mcp.Server) {
 }
 
 func registerAnnouncePrompts(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_trigger_prompt_change",
 		Description: "Tells listening clients that the list of prompts has changed.",
 		Hints:       mcp.ToolHints{Destructive: new(false)},
@@ -490,7 +490,7 @@ func registerAnnouncePrompts(s *mcp.Server) {
 }
 
 func registerTouchWatchedResource(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "touch_watched_resource",
 		Description: "Tells subscribed clients that test://watched-resource has changed.",
 		Hints:       mcp.ToolHints{Destructive: new(false)},
@@ -510,7 +510,7 @@ func registerTouchWatchedResource(s *mcp.Server) {
 }
 
 func registerElicitChoices(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_elicitation_sep1330_enums",
 		Description: "Asks for a form with each of the five ways to offer a choice.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -534,7 +534,7 @@ var sampleArgsFields = []mcpjson.Field{
 }
 
 func registerSample(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_sampling",
 		Description: "Puts a prompt to the client's model.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -567,7 +567,7 @@ func registerSample(s *mcp.Server) {
 }
 
 func registerCapital(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_sampling",
 		Description: "Asks the client's model for the capital of France.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -587,7 +587,7 @@ func registerCapital(s *mcp.Server) {
 }
 
 func registerNeedModel(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_missing_capability",
 		Description: "Needs the client's model, so a client that has none is refused.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -607,7 +607,7 @@ func registerNeedModel(s *mcp.Server) {
 }
 
 func registerListRoots(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_list_roots",
 		Description: "Lists the folders that the client lets the server work in.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -627,7 +627,7 @@ func registerListRoots(s *mcp.Server) {
 }
 
 func registerAskEveryone(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_multiple_inputs",
 		Description: "Asks the user, the model and the client, all in one round.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -647,7 +647,7 @@ func registerAskEveryone(s *mcp.Server) {
 }
 
 func registerAskWhoeverCanAnswer(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "test_input_required_result_capabilities",
 		Description: "Gets a greeting in whichever way the client supports.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -671,7 +671,7 @@ var greetArgsFields = []mcpjson.Field{
 }
 
 func registerGreet(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "greet",
 		Description: "Greets someone at once, never as a task.",
 		Hints:       mcp.ToolHints{ReadOnly: true},

@@ -31,7 +31,7 @@ var addArgsFields = []mcpjson.Field{
 }
 
 func registerAdd(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "add",
 		Description: "Add returns the sum of two integers.",
 		Hints:       mcp.ToolHints{ReadOnly: true},

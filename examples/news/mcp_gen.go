@@ -36,7 +36,7 @@ func RegisterMCP(s *mcp.Server) {
 }
 
 func registerSaveText(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "save_text",
 		Title:       "Save text",
 		Description: "SaveText saves text to a file in the server's folder.",

@@ -59,7 +59,7 @@ func (r *run) callTool(ctx context.Context, req *Request) (Result, error) {
 		return nil, err
 	}
 	if e.Tool.Task != TaskNever && !r.inProcess {
-		return r.callTaskTool(ctx, e, req)
+		return e.callAsTask(r, ctx, e, req)
 	}
 	return r.runTool(ctx, e, req)
 }

@@ -24,7 +24,7 @@ func (s *Server) methodTable() *methodTable {
 	if t := s.methods.Load(); t != nil {
 		return t
 	}
-	t := &methodTable{methods: map[string]method{
+	return &methodTable{methods: map[string]method{
 		wire.CallTool:      {wire.Always, (*run).callTool},
 		wire.ReadResource:  {wire.Always, (*run).readResource},
 		wire.GetPrompt:     {wire.Always, (*run).getPrompt},
@@ -43,8 +43,6 @@ func (s *Server) methodTable() *methodTable {
 		wire.Discover: {wire.Stateless, (*run).discover},
 		wire.Listen:   {wire.Stateless, (*run).listen},
 	}}
-	Must(t.extend(s.tasksExtension()))
-	return t
 }
 
 // dispatch is the innermost Handler.

@@ -80,6 +80,8 @@ func (s *Server) replaceEdited(kind FeatureKind, name string, edit func(*Feature
 		return errNoSuchFeature
 	}
 	e := &entry{Feature: old.clone(), handlers: old.handlers, server: s, inner: old.inner, mount: old.mount}
+	s.useTasks() // the edit may make a tool a task
+	e.callAsTask = (*run).callTaskTool
 	edit(&e.Feature)
 	if err := e.prepare(e); err != nil {
 		return err

@@ -14,6 +14,7 @@ type Endpoint core.Endpoint
 // options are wrong. Every way of serving calls it, and calling it again is
 // harmless, so a program needs it only for a transport of its own.
 func (s *Server) Start() (*Endpoint, error) {
+	s.useTasks() // another replica may have some
 	in, err := s.start()
 	if err != nil {
 		return nil, err

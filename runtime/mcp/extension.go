@@ -14,7 +14,7 @@ import (
 )
 
 // An Extension adds methods to the protocol, and declares a capability by which
-// clients find them. Tasks are one, which every server has.
+// clients find them. Tasks are one, which is built in.
 type Extension struct {
 	// Name is its key in the "extensions" of both sides' capabilities: a reversed
 	// domain, a slash and a name, such as "com.example/search".
@@ -57,6 +57,11 @@ func (raw RawResult) write(r *run, e encoder) {
 // it before serving. It fails if the name or a method is malformed or taken,
 // Settings is not a JSON object, or Since is not a revision.
 func (s *Server) AddExtension(x Extension) error {
+	s.useTasks() // so that their name and methods are always taken
+	return s.addExtension(x)
+}
+
+func (s *Server) addExtension(x Extension) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	old := s.methodTable()

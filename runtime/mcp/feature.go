@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"iter"
 	"sync/atomic"
 
@@ -40,7 +41,7 @@ type Feature struct {
 // An entry is a feature in a catalog, with the code that serves it. Once there
 // it does not change: an edit replaces it.
 //
-// The code for templates, for mounts and for each kind of feature is reached only
+// The code for tasks, templates, mounts and for each kind of feature is reached only
 // through an entry's interfaces and functions, so a server that has no use for it
 // does not link it.
 type entry struct {
@@ -68,6 +69,8 @@ type handlers struct {
 	// dropsHostKeys says that a tool's arguments are searched for the keys that
 	// hosts add, because its schema refuses them and it has yet to use a decoder.
 	dropsHostKeys *atomic.Bool
+	// callAsTask serves a call to a tool whose Task is not TaskNever.
+	callAsTask func(r *run, ctx context.Context, e *entry, req *Request) (Result, error)
 	// prepare checks an entry's description, and fills in what follows from it.
 	prepare func(*entry) error
 }

@@ -31,6 +31,7 @@ var mounting sync.Mutex
 // already holds this server. A feature that the child gains later under such a
 // name is not offered here.
 func (s *Server) Mount(prefix string, child *Server) error {
+	s.useTasks() // the child may have some, now or later
 	if err := s.mount(prefix, child); err != nil {
 		return fmt.Errorf("cannot mount %q: %w", prefix, err)
 	}

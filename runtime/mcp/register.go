@@ -28,6 +28,17 @@ func Must(err error) {
 // fails if the name or an alias is illegal or taken, or a schema is not a JSON
 // object of type "object".
 func (s *Server) AddTool(t Tool, handler ToolHandler) error {
+	s.useTasks()
+	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler, prepare: prepareTool, callAsTask: (*run).callTaskTool}})
+}
+
+// AddSyncTool is [Server.AddTool] for a tool whose Task is [TaskNever], and fails
+// for any other. Generated code uses it, so that a stdio server which has no tasks
+// does not link them.
+func (s *Server) AddSyncTool(t Tool, handler ToolHandler) error {
+	if t.Task != TaskNever {
+		return fmt.Errorf("cannot add tool %q: it runs as a task, so add it with AddTool", t.Name)
+	}
 	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler, prepare: prepareTool}})
 }
 

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/mcpgen/mcpgen/runtime/internal/task"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -60,7 +59,7 @@ func (r *run) converse(ctx context.Context, j job) (Result, error) {
 		}
 		var (
 			questions, answers map[string]mcpjson.Raw
-			runner             *task.Runner
+			runner             taskRunner
 		)
 		r.withState(func(s *runState) { questions, runner = s.dialogue.EndRound(), s.task })
 		switch {

@@ -11,7 +11,6 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
-	"github.com/mcpgen/mcpgen/runtime/internal/task"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -48,10 +47,16 @@ type runState struct {
 	callID   string // the same in all of a call's sealed states, where it has hooks
 	round    string // for core.Run, until the next run has passed the hooks
 
-	task           *task.Runner
+	task           taskRunner
 	taskID         string
 	mayStart       bool // StartTask would make the call a task
 	startRequested bool // and the handler has called it
+}
+
+// A taskRunner is a *task.Runner.
+type taskRunner interface {
+	SetStatus(message string)
+	Ask(ctx context.Context, questions map[string]mcpjson.Raw) (answers map[string]mcpjson.Raw, err error)
 }
 
 type (

@@ -18,11 +18,14 @@ import (
 // writing fails. A Read or Write that is blocked then is left behind: close r
 // and w to release it. Tasks go on, as another connection may ask for them.
 func (s *Server) Serve(ctx context.Context, r io.Reader, w io.Writer) error {
-	in, err := s.start()
+	endpoint, err := s.Start()
 	if err != nil {
 		return err
 	}
-	server := in.core
+	return serveLines(ctx, endpoint.server(), r, w)
+}
+
+func serveLines(ctx context.Context, server *core.Server, r io.Reader, w io.Writer) error {
 	return stream.Serve(ctx, stream.Config{
 		Server: server, Source: stream.NewLines(r, server.MaxMessageBytes), Writer: w, Suffix: "\n",
 		ShutdownTimeout: shutdownTimeout(server),
@@ -50,7 +53,7 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 		server.Log("this is an MCP server, waiting for a host to send it JSON-RPC on standard input.\n" +
 			"To try it, press Ctrl-C and run:\n\n\tgo tool mcpgen list -- " + process.Command() + "\n")
 	}
-	err = s.Serve(ctx, os.Stdin, stdout)
+	err = serveLines(ctx, server, os.Stdin, stdout)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout(server))
 	defer cancel()
 	server.DrainTasks(ctx)
@@ -63,11 +66,11 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 // is served in the newest revision. Scopes are not enforced. The error is for
 // wrong options; a request's failure is in the answer. For more, see [Conn].
 func (s *Server) Handle(ctx context.Context, message []byte) ([]byte, error) {
-	in, err := s.start()
+	endpoint, err := s.Start()
 	if err != nil {
 		return nil, err
 	}
-	server := in.core
+	server := endpoint.server()
 	var flight core.Flight
 	call := &core.Call{Origin: core.Origin{Bare: true}, In: message}
 	server.Parse(call)

@@ -12,7 +12,6 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/profile"
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
-	"github.com/mcpgen/mcpgen/runtime/internal/task"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
 
@@ -23,8 +22,9 @@ type Server struct {
 	// in does.
 	Options Options
 
-	catalog catalog.Catalog[*entry]
-	editing sync.Mutex // orders edits, so that none is lost
+	catalog  catalog.Catalog[*entry]
+	editing  sync.Mutex // orders edits, so that none is lost
+	addTasks sync.Once
 
 	// Requests read these without a lock. Each is replaced whole, under mu.
 	mu        sync.Mutex
@@ -46,7 +46,7 @@ type instance struct {
 	opts      Options
 	schemas   profile.Profile
 	core      *core.Server
-	tasks     *task.Manager
+	tasks     atomic.Value // a *task.Manager, once there is a use for one
 	snapshots catalog.Snapshots[listedResource]
 	digests   [catalog.Sections]listDigest
 	identity  string // the serverInfo member of a result's _meta
@@ -85,10 +85,6 @@ func (s *Server) start() (*instance, error) {
 		DrainTimeout: opts.DrainTimeout, ShutdownTimeout: opts.ShutdownTimeout, StateTTL: opts.StateTTL, Logger: opts.Logger,
 		Store: opts.Backend, Hub: hub.New(opts.Backend), Key: (*seal.Key)(opts.StateKey),
 	}
-	in.tasks = &task.Manager{
-		Store: opts.Backend, Hub: in.core.Hub, Log: in.core.Log,
-		TTL: opts.TaskTTL, Lease: opts.TaskLease, Limit: opts.MaxTasks, MaxBytes: opts.MaxTaskBytes,
-	}
 
 	var b wire.Builder
 	b.Object(wire.MetaServerInfo)
@@ -103,7 +99,11 @@ func (s *Server) start() (*instance, error) {
 }
 
 // DrainTasks implements core.Protocol.
-func (in *instance) DrainTasks(ctx context.Context) { in.tasks.Drain(ctx) }
+func (in *instance) DrainTasks(ctx context.Context) {
+	if tasks, ok := in.tasks.Load().(interface{ Drain(context.Context) }); ok {
+		tasks.Drain(ctx)
+	}
+}
 
 // Log implements core.Protocol.
 func (in *instance) Log(message string) {

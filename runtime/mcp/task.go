@@ -12,8 +12,14 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// tasksExtension returns the extension that every server starts with. Its methods
-// work even where it is not declared, as another replica may have the tool.
+// useTasks adds the tasks extension, once. Whatever can bring a server a task calls
+// it, and a program that has nothing of the kind does not link this file.
+func (s *Server) useTasks() {
+	s.addTasks.Do(func() { Must(s.addExtension(s.tasksExtension())) })
+}
+
+// tasksExtension has methods that work even where it is not declared, as another
+// replica may have the tool.
 func (s *Server) tasksExtension() Extension {
 	runsAsTask := func(e *entry) bool { return e.Tool.Task != TaskNever && !e.hiddenFromAll() }
 	return Extension{
@@ -23,6 +29,16 @@ func (s *Server) tasksExtension() Extension {
 		Mutual:   true,
 		Declared: func() bool { return slices.ContainsFunc(s.catalog.List(catalog.Tools), runsAsTask) },
 	}
+}
+
+func (in *instance) taskManager() *task.Manager {
+	if in.tasks.Load() == nil {
+		in.tasks.CompareAndSwap(nil, &task.Manager{
+			Store: in.opts.Backend, Hub: in.core.Hub, Log: in.core.Log,
+			TTL: in.opts.TaskTTL, Lease: in.opts.TaskLease, Limit: in.opts.MaxTasks, MaxBytes: in.opts.MaxTaskBytes,
+		})
+	}
+	return in.tasks.Load().(*task.Manager)
 }
 
 var errStartTask = errors.New("the call continues as a task")
@@ -85,7 +101,7 @@ func (r *run) startTask(ctx context.Context, e *entry, req *Request) (Result, er
 	})
 
 	record := &task.Record{Owner: r.from.Caller.Owner(), Tool: e.Name, Scopes: e.Scopes, CallBytes: len(call.In)}
-	err := r.server.tasks.Start(ctx, record, func(ctx context.Context, runner *task.Runner) (result, failure mcpjson.Raw) {
+	err := r.server.taskManager().Start(ctx, record, func(ctx context.Context, runner *task.Runner) (result, failure mcpjson.Raw) {
 		background.Context, background.state.task, background.state.taskID = ctx, runner, record.ID
 		return background.work(withServer(background, e.home()))
 	})
@@ -124,7 +140,7 @@ func getTask(ctx context.Context, req *Request) (Result, error) {
 func cancelTask(ctx context.Context, req *Request) (Result, error) {
 	record, err := req.run.findTask(ctx, req.Name)
 	if err == nil {
-		err = req.run.server.tasks.Cancel(ctx, record)
+		err = req.run.server.taskManager().Cancel(ctx, record)
 	}
 	return reply{}, taskError(err)
 }
@@ -137,14 +153,14 @@ func updateTask(ctx context.Context, req *Request) (Result, error) {
 	case responses.Kind() != mcpjson.Object:
 		err = invalidParams(`tasks/update needs "inputResponses", an object`)
 	default:
-		err = r.server.tasks.Answer(ctx, record, responses)
+		err = r.server.taskManager().Answer(ctx, record, responses)
 	}
 	return reply{}, taskError(err)
 }
 
 // findTask returns a task that the request may know of.
 func (r *run) findTask(ctx context.Context, id string) (*task.Record, error) {
-	record, err := r.server.tasks.Get(ctx, id, r.from.Caller.Owner())
+	record, err := r.server.taskManager().Get(ctx, id, r.from.Caller.Owner())
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func RegisterMCP(s *mcp.Server, store *Store) {
 }
 
 func registerCreateIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "create_issue",
 		Description: "CreateIssue files a new, open issue.",
 		Toolset:     "edit",
@@ -97,7 +97,7 @@ var getIssueArgsFields = []mcpjson.Field{
 }
 
 func registerGetIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "get_issue",
 		Description: "GetIssue returns one issue.",
 		Toolset:     "browse",
@@ -157,7 +157,7 @@ func registerGetIssue(s *mcp.Server, store *Store) {
 }
 
 func registerSearchIssues(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "search_issues",
 		Description: "SearchIssues lists the issues that match a filter, oldest first.",
 		Toolset:     "browse",
@@ -254,7 +254,7 @@ func registerSearchIssues(s *mcp.Server, store *Store) {
 }
 
 func registerCountIssues(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "count_issues",
 		Description: "CountIssues counts the issues that match a filter, by status.",
 		Toolset:     "browse",
@@ -346,7 +346,7 @@ var updateIssueArgsFields = []mcpjson.Field{
 }
 
 func registerUpdateIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "update_issue",
 		Description: "UpdateIssue makes changes to an issue, in order.",
 		Toolset:     "edit",
@@ -487,7 +487,7 @@ var deleteIssueArgsFields = []mcpjson.Field{
 }
 
 func registerDeleteIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "delete_issue",
 		Description: "DeleteIssue removes an issue for good, once the user has confirmed.",
 		Toolset:     "admin",

@@ -48,7 +48,7 @@ func RegisterMCP(s *mcp.Server, relay *Relay) {
 }
 
 func registerClosed(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "closed",
 		Description: "Closed relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -235,7 +235,7 @@ func registerClosed(s *mcp.Server, relay *Relay) {
 }
 
 func registerScalars(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "scalars",
 		Description: "Scalars relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -347,7 +347,7 @@ func registerScalars(s *mcp.Server, relay *Relay) {
 }
 
 func registerContainers(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "containers",
 		Description: "Containers relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -661,7 +661,7 @@ func registerContainers(s *mcp.Server, relay *Relay) {
 }
 
 func registerEmbedding(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "embedding",
 		Description: "Embedding relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -719,7 +719,7 @@ func registerEmbedding(s *mcp.Server, relay *Relay) {
 }
 
 func registerOmitting(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "omitting",
 		Description: "Omitting relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -857,7 +857,7 @@ func registerOmitting(s *mcp.Server, relay *Relay) {
 }
 
 func registerQuoting(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "quoting",
 		Description: "Quoting relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -906,7 +906,7 @@ func registerQuoting(s *mcp.Server, relay *Relay) {
 }
 
 func registerGenerics(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "generics",
 		Description: "Generics relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1064,7 +1064,7 @@ func registerGenerics(s *mcp.Server, relay *Relay) {
 }
 
 func registerTree(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "tree",
 		Description: "Tree relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1169,7 +1169,7 @@ func registerTree(s *mcp.Server, relay *Relay) {
 }
 
 func registerMethods(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "methods",
 		Description: "Methods relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1236,7 +1236,7 @@ func registerMethods(s *mcp.Server, relay *Relay) {
 }
 
 func registerLoose(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "loose",
 		Description: "Loose relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1282,7 +1282,7 @@ func registerLoose(s *mcp.Server, relay *Relay) {
 }
 
 func registerTagged(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "tagged",
 		Description: "Tagged relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1364,7 +1364,7 @@ func registerTagged(s *mcp.Server, relay *Relay) {
 }
 
 func registerBounded(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "bounded",
 		Description: "Bounded relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1504,7 +1504,7 @@ func registerBounded(s *mcp.Server, relay *Relay) {
 }
 
 func registerDefaults(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "defaults",
 		Description: "Defaults relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1606,7 +1606,7 @@ var presetsArgsFields = []mcpjson.Field{
 }
 
 func registerPresets(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "presets",
 		Description: "Presets relays a list of what has defaults, which is far larger than its JSON.",
 		InputSchema: mcpjson.Raw(`{
@@ -1737,7 +1737,7 @@ func registerPresets(s *mcp.Server, relay *Relay) {
 }
 
 func registerEnums(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "enums",
 		Description: "Enums relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1826,7 +1826,7 @@ func registerEnums(s *mcp.Server, relay *Relay) {
 }
 
 func registerDrawing(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "drawing",
 		Description: "Drawing relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1945,7 +1945,7 @@ func registerDrawing(s *mcp.Server, relay *Relay) {
 }
 
 func registerTimes(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "times",
 		Description: "Times relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2005,7 +2005,7 @@ func registerTimes(s *mcp.Server, relay *Relay) {
 }
 
 func registerWide(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "wide",
 		Description: "Wide relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2212,7 +2212,7 @@ func registerWide(s *mcp.Server, relay *Relay) {
 }
 
 func registerPointer(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "pointer",
 		Description: "Pointer returns a pointer, which may be nil.",
 		InputSchema: mcpjson.Raw(`{
@@ -2251,7 +2251,7 @@ var listArgsFields = []mcpjson.Field{
 }
 
 func registerList(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "list",
 		Description: "List returns a value that is not an object.",
 		InputSchema: mcpjson.Raw(`{
@@ -2331,7 +2331,7 @@ var maybeArgsFields = []mcpjson.Field{
 }
 
 func registerMaybe(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "maybe",
 		Description: "Maybe returns a value that may be null.",
 		InputSchema: mcpjson.Raw(`{
@@ -2375,7 +2375,7 @@ var tableArgsFields = []mcpjson.Field{
 }
 
 func registerTable(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "table",
 		Description: "Table returns a map.",
 		InputSchema: mcpjson.Raw(`{
@@ -2492,7 +2492,7 @@ func registerTable(s *mcp.Server, relay *Relay) {
 }
 
 func registerNames(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "names",
 		Description: "Names returns a type that is never an argument.",
 		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),

@@ -8,11 +8,13 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/listing"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
 // A registration is one feature on its way to AddTool, AddResource or AddPrompt.
 type registration struct {
 	kind   string // Tool, Resource or Prompt
+	add    string // the server's method
 	title  string // names what is declared for it
 	fields keyed
 	funcs  []*model.Func // all that it calls
@@ -20,7 +22,8 @@ type registration struct {
 
 // newRegistration starts with the fields of an mcp.Tool, mcp.Resource or mcp.Prompt.
 func (g *generator) newRegistration(goName string, feature reflect.Value) *registration {
-	return &registration{kind: feature.Type().Name(), title: camel(goName), fields: g.fieldsOf(feature)}
+	kind := feature.Type().Name()
+	return &registration{kind: kind, add: "Add" + kind, title: camel(goName), fields: g.fieldsOf(feature)}
 }
 
 // register declares the function that adds a feature, and returns a call of it.
@@ -36,12 +39,16 @@ func (g *generator) register(r *registration, body block) jen.Code {
 		Block(body...)
 	name := g.claim("register" + r.title)
 	g.declare(jen.Func().Id(name).Params(params...).Block(
-		g.mcp("Must").Call(g.local("s").Dot("Add"+r.kind).Call(g.mcp(r.kind).Add(lines(r.fields...)), handler))))
+		g.mcp("Must").Call(g.local("s").Dot(r.add).Call(g.mcp(r.kind).Add(lines(r.fields...)), handler))))
 	return jen.Id(name).Call(args...)
 }
 
 func (g *generator) tool(t *model.Tool) jen.Code {
-	r := g.newRegistration(t.Handler.Name, reflect.ValueOf(listing.Tool(t)))
+	tool := listing.Tool(t)
+	r := g.newRegistration(t.Handler.Name, reflect.ValueOf(tool))
+	if tool.Task == mcp.TaskNever {
+		r.add = "AddSyncTool"
+	}
 	return g.register(r, g.handler(r, t.Handler))
 }
 

@@ -42,7 +42,7 @@ func RegisterMCP(s *mcp.Server) {
 }
 
 func registerMirror(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "mirror",
 		Description: "Mirror returns its arguments.",
 		Toolset:     "records",
@@ -177,7 +177,7 @@ func registerMirror(s *mcp.Server) {
 }
 
 func registerControl(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "control",
 		Description: "Control uses reflection, so that a test can show that it would be noticed.",
 		InputSchema: mcpjson.Raw(`{
@@ -252,7 +252,7 @@ func registerControl(s *mcp.Server) {
 }
 
 func registerAsk(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "ask",
 		Description: "Ask asks for a name.",
 		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
@@ -271,7 +271,7 @@ func registerAsk(s *mcp.Server) {
 }
 
 func registerBabble(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "babble",
 		Description: "Babble writes to standard output in each way that a program can.",
 		Toolset:     "faults",
@@ -287,7 +287,7 @@ func registerBabble(s *mcp.Server) {
 }
 
 func registerPanic(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "panic",
 		Description: "Panic panics.",
 		Toolset:     "faults",

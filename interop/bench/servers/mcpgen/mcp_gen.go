@@ -37,7 +37,7 @@ var addArgsFields = []mcpjson.Field{
 }
 
 func registerAdd(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "add",
 		Description: "Add returns the sum of two integers.",
 		InputSchema: mcpjson.Raw(`{
@@ -77,7 +77,7 @@ func registerAdd(s *mcp.Server) {
 }
 
 func registerSearch(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "search",
 		Description: "Search finds records.",
 		InputSchema: mcpjson.Raw(`{
@@ -165,7 +165,7 @@ var echoArgsFields = []mcpjson.Field{
 }
 
 func registerEcho(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "echo",
 		Description: "Echo returns its text.",
 		InputSchema: mcpjson.Raw(`{
