@@ -73,7 +73,7 @@ func (f *fixture) isMCPGo() bool {
 func (f *fixture) connect(token string) *sdk.ClientSession {
 	f.Helper()
 	client := sdk.NewClient(&sdk.Implementation{Name: "tester", Version: "7"}, &f.client)
-	client.AddRoots(&sdk.Root{URI: "file:///work"})
+	client.AddRoots(&sdk.Root{URI: "file:///work"}) //nolint:staticcheck // deprecated, and still served
 	client.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 			f.received <- method + " " + asJSON(req.GetParams())

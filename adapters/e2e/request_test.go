@@ -126,7 +126,7 @@ func TestProgressAndLogsCross(t *testing.T) {
 		c := f.connect("ann")
 		params := &sdk.CallToolParams{Name: "work", Meta: sdk.Meta{"progressToken": "p"}}
 		if f.revision == modern {
-			params.Meta[sdk.MetaKeyLogLevel] = "debug"
+			params.Meta[sdk.MetaKeyLogLevel] = "debug" //nolint:staticcheck // deprecated, and still served
 		} else {
 			f.must(c.SetLoggingLevel(f.Context(), &sdk.SetLoggingLevelParams{Level: "debug"})) //nolint:staticcheck // older revisions have it
 		}

@@ -3,6 +3,7 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net/http/httptest"
 	"testing"
 
@@ -48,6 +49,16 @@ func TestMCPGoServersMayShareHooks(t *testing.T) {
 	other.host.(mcpGo).AddTool(mark.NewTool("refund"), nil)
 	equal(f, f.tools(f.connect("ann")), "book quote")
 	equal(f, other.tools(other.connect("ann")), "refund")
+}
+
+func TestALoggerTakesThePlaceOfTheErrorLog(t *testing.T) {
+	f := newFixture(t, newGoSDK(), false, modern)
+	records := make(lines, 10)
+	f.server.Options.Logger = slog.New(slog.NewTextHandler(records, nil))
+	f.connect("ann")
+	f.resource(mcp.Resource{URI: "native://one"})
+	f.contains(f.await(records, "cannot be attached"), "level=ERROR")
+	equal(f, len(f.errorLog), 0)
 }
 
 func TestAFeatureThatTheSDKRefusesIsAnError(t *testing.T) {

@@ -40,7 +40,7 @@ type Options struct {
 // If s's options are wrong, or both servers have a name or a URI, it fails and
 // attaches nothing. If the SDK refuses a feature, it attaches the others and
 // fails. A feature that s gains later is left out for the same reasons, with a
-// line in its ErrorLog.
+// line in its Logger or ErrorLog.
 func Attach(host *sdk.Server, s *mcp.Server, options *Options) (err error) {
 	a := &adapter{host: host}
 	if options != nil {

@@ -23,6 +23,7 @@ func (a *adapter) peer(ctx context.Context, req sdk.Request) bridge.Peer {
 
 type session struct{ *sdk.ServerSession }
 
+//nolint:staticcheck // roots are deprecated, and still served
 func (s session) client() (client mcp.Client) {
 	params := s.InitializeParams()
 	if params == nil {
@@ -42,6 +43,7 @@ func (s session) client() (client mcp.Client) {
 	return client
 }
 
+//nolint:staticcheck // logging is deprecated, and still served
 func (s session) notify(ctx context.Context, method string, params mcpjson.Raw) error {
 	if method == "notifications/progress" {
 		progress, err := bridge.Decode[sdk.ProgressNotificationParams](params)
@@ -58,6 +60,7 @@ func (s session) notify(ctx context.Context, method string, params mcpjson.Raw) 
 	return s.Log(ctx, log)
 }
 
+//nolint:staticcheck // sampling and roots are deprecated, and still served
 func (s session) ask(ctx context.Context, method string, params mcpjson.Raw) (any, error) {
 	switch method {
 	case "elicitation/create":

@@ -82,8 +82,12 @@ func (b *Bridge) Open() (err error) {
 	return err
 }
 
-// Report writes a fault that no client can be told of to the server's ErrorLog.
+// Report writes a fault that no client can be told of to the server's log.
 func (b *Bridge) Report(err error) {
+	if logger := b.server.Options.Logger; logger != nil {
+		logger.ErrorContext(context.Background(), err.Error())
+		return
+	}
 	log := b.server.Options.ErrorLog
 	if log == nil {
 		log = os.Stderr
