@@ -105,7 +105,7 @@ func TestKeywordsThatGeneratedCodeLacksAreExplained(t *testing.T) {
 		{`{"propertyNames":{"maxLength":1}}`, `{"v":{"ab":1}}`, `- arguments: the key "ab" is not allowed`},
 		{`{"unevaluatedProperties":false}`, `{"v":{"a":1}}`, `- v.a: is not allowed`},
 		{`{"items":{"$ref":"#"}}`, `{"v":[{},{"v":[{},{},7]},null]}`, "- v[1].v[2]: must be an object, got 7\n- v[2]: must be an object, got null"},
-		{`{}`, `[]`, `- arguments: must be an object, got an array`},
+		{`{}`, `[1]`, `- arguments: must be an object, got an array`},
 		{`{"maximum":1}`, `{"v":9,"v":1}`, `- v: is given more than once`},
 		{`{"type":"integer"}`, `{"v":"5"}`, `- v: must be an integer, got "5"`},
 	} {
@@ -198,5 +198,13 @@ func TestABadSchemaIsRefusedAndNothingIsLoaded(t *testing.T) {
 	bad := mcp.Tool{Name: "t", OutputSchema: mcpjson.Raw(`{"type":"object","required":1}`)}
 	if err := mcpschema.AddTool(mcp.NewServer(mcp.Options{}), bad, echo); err == nil || !strings.Contains(err.Error(), "OutputSchema") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestIgnoredArgumentsPassAClosedSchema(t *testing.T) {
+	s := mcp.NewServer(mcp.Options{IgnoreArguments: []string{"trace"}})
+	mcp.Must(mcpschema.AddTool(s, mcp.Tool{Name: "t", InputSchema: mcpjson.Raw(`{"type":"object","additionalProperties":false}`)}, echo))
+	if result, err := s.CallTool(t.Context(), nil, "t", mcpjson.Raw(`{"trace":1}`)); err != nil || result.Text() != "{}" {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }
