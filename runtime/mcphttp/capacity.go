@@ -33,6 +33,8 @@ type capacity struct {
 	errTooManyCalls, errTooManyBytes error
 	calls, bytes, urgentBytes        atomic.Int64
 
+	decoding sync.Mutex // orders Reserve
+
 	mu    sync.Mutex
 	large int           // shares that are large
 	freed chan struct{} // closed when one gives bytes back; nil if nobody waits
@@ -198,12 +200,18 @@ func (s *share) admit(m *wire.Message, headerBytes int) error {
 // Reserve implements core.Meter.
 func (s *share) Reserve(bytes int) error {
 	s.decoded += int64(bytes)
-	if s.decoded > s.prepaid {
-		if !s.grow(s.decoded - s.prepaid) {
-			return s.of.errTooManyBytes
-		}
-		s.prepaid = s.decoded
+	if s.decoded <= s.prepaid {
+		return nil
 	}
+	// A call that is refused gives its bytes back before the next one asks, so
+	// that calls which decode side by side cannot all be refused.
+	s.of.decoding.Lock()
+	defer s.of.decoding.Unlock()
+	if !s.grow(s.decoded - s.prepaid) {
+		s.shrink(0)
+		return s.of.errTooManyBytes
+	}
+	s.prepaid = s.decoded
 	return nil
 }
 
