@@ -202,9 +202,9 @@ func (r *run) protocolError(err error) *Error {
 			}
 			failure = internalError(process.Redact(err.Error()))
 		case own.Code == CodeResourceNotFound && !r.rev.Has(wire.NotFoundCode):
-			failure = &Error{Code: CodeInvalidParams, Message: own.Message, Data: own.Data}
+			failure = &Error{Code: CodeInvalidParams, Message: process.Redact(own.Message), Data: own.Data}
 		default:
-			failure = own
+			failure = &Error{Code: own.Code, Message: process.Redact(own.Message), Data: own.Data}
 		}
 	})
 	return failure

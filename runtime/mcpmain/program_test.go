@@ -79,7 +79,12 @@ func shopMain() {
 		add("config", func(context.Context) (string, error) {
 			return fmt.Sprint(len(config.database), config.pageSize, config.regions, config.verbose, " rate=", *ownRate), nil
 		})
-		add("leak", func(context.Context) (string, error) { return "", leak() })
+		add("leak", func(context.Context) (string, error) {
+			if os.Getenv("AS_PROTOCOL_ERROR") != "" {
+				return "", &mcp.Error{Code: 7, Message: leak().Error()}
+			}
+			return "", leak()
+		})
 		add("hang", func(ctx context.Context) (string, error) {
 			say("started")
 			<-ctx.Done()

@@ -65,6 +65,7 @@ func TestSecretAppearsInNoOutput(t *testing.T) {
 		words  []string
 	}{
 		{0, `"text":"cannot reach \"[secret]\" with [secret]"`, []string{database}},
+		{0, `"code":7,"message":"cannot reach`, []string{database, "AS_PROTOCOL_ERROR=1"}},
 		{0, "with [secret]", []string{database, "--mask-errors"}},
 		{0, `msg="own record" error="cannot reach`, []string{database, "--log-level=info", "SETUP=log"}},
 		{0, `outcome=failed`, []string{database, "--log-level=warn", "STDIO_ONLY=1"}},

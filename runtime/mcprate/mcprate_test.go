@@ -76,28 +76,35 @@ func TestCallIsChargedOnceForAllItsRoundsAndItsTask(t *testing.T) {
 	}
 }
 
-// round sends one round of a call, and returns the result.
-func round(t *testing.T, s *mcp.Server, state mcpjson.Raw, answers string) mcpjson.Raw {
+// round sends one round of a call, and returns the result. The client declares
+// forms, and any further capabilities.
+func round(t *testing.T, s *mcp.Server, state mcpjson.Raw, answers string, more ...string) mcpjson.Raw {
 	t.Helper()
 	if state != nil {
 		answers += `"requestState":` + string(state) + ","
 	}
 	answer, err := s.Handle(t.Context(), []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"t",`+answers+
-		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{"elicitation":{}}}}}`))
+		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{"elicitation":{}`+strings.Join(more, "")+`}}}}`))
 	if err != nil || mcpjson.Raw(answer).Get("result") == nil {
 		t.Fatalf("got %s (%v)", answer, err)
 	}
 	return mcpjson.Raw(answer).Get("result")
 }
 
-func TestRoundsCannotDodgeTheLimit(t *testing.T) {
+func TestRoundsCannotDodgeTheLimit(t *testing.T) { synctest.Test(t, tryToDodge) }
+
+func tryToDodge(t *testing.T) {
 	const yes = `"inputResponses":{"a":{"action":"accept","content":{}}},`
 	for name, attempt := range map[string]func(s *mcp.Server, first, last mcpjson.Raw) mcpjson.Raw{
-		"replayed":        func(s *mcp.Server, first, _ mcpjson.Raw) mcpjson.Raw { return round(t, s, first, yes) },
+		"replayed": func(s *mcp.Server, first, _ mcpjson.Raw) mcpjson.Raw { return round(t, s, first, yes) },
+		"replayed as tasks": func(s *mcp.Server, first, _ mcpjson.Raw) mcpjson.Raw {
+			defer synctest.Wait()
+			return round(t, s, first, yes, `,"extensions":{"io.modelcontextprotocol/tasks":{}}`)
+		},
 		"never answering": func(s *mcp.Server, _, last mcpjson.Raw) mcpjson.Raw { return round(t, s, last, "") },
 		"without state":   func(s *mcp.Server, _, _ mcpjson.Raw) mcpjson.Raw { return round(t, s, nil, yes) },
 	} {
-		s, runs := limited(mcp.Options{}, mcp.TaskNever, "a")
+		s, runs := limited(mcp.Options{}, mcp.TaskOptional, "a")
 		first := round(t, s, nil, "").Get("requestState")
 		last := first
 		for range 20 {
@@ -110,6 +117,7 @@ func TestRoundsCannotDodgeTheLimit(t *testing.T) {
 			t.Errorf("%s: the handler ran %d times", name, n)
 		}
 	}
+	time.Sleep(2 * time.Hour) // lets the tasks expire
 }
 
 // A flakyCounter allows everything, while it is up.

@@ -1,6 +1,10 @@
 package core
 
-import "context"
+import (
+	"context"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/process"
+)
 
 // Inform reports an event that is no fault. Without a Logger it goes where faults do.
 func (s *Server) Inform(message string) {
@@ -17,7 +21,7 @@ func (s *Server) Warn(message string) {
 		s.Log("warning: " + message)
 		return
 	}
-	s.Logger.WarnContext(context.Background(), message)
+	s.Logger.WarnContext(context.Background(), process.Redact(message))
 }
 
 // RunKey is the key under which a hook's context holds a [Run].

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
-	"github.com/mcpgen/mcpgen/runtime/internal/process"
 )
 
 // A Counter has the method of mcprate.Counter.
@@ -71,7 +70,7 @@ func (l *Limiter) takeShared(ctx context.Context, server *core.Server, id digest
 	wait, err := counter.Take(context.WithoutCancel(ctx), hex.EncodeToString(id[:]), l.count, l.per)
 	if err != nil {
 		if retryAt.Swap(new(time.Now().Add(retryDelay))) == nil {
-			server.Warn("rate limits are counted by this replica alone until the backend is back: " + process.Redact(err.Error()))
+			server.Warn("rate limits are counted by this replica alone until the backend is back: " + err.Error())
 		}
 		return 0, false
 	}
