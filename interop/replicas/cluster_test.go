@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -19,7 +20,30 @@ func TestMain(m *testing.M) {
 	if err := os.Setenv("MCP_STATE_KEY", strings.Repeat("5a", 32)); err != nil {
 		panic(err)
 	}
+	var err error
+	if built.dir, err = os.MkdirTemp("", "replicas"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(built.dir)
 	m.Run()
+}
+
+// built holds the programs that the tests share, as linking takes longer than most tests.
+var built struct {
+	sync.Mutex
+	dir string
+}
+
+// build is judge.Build, once for each program.
+func build(t *testing.T, dir string) string {
+	t.Helper()
+	built.Lock()
+	defer built.Unlock()
+	binary := filepath.Join(built.dir, filepath.Base(dir))
+	if _, err := os.Stat(binary); err != nil {
+		check(t, os.Rename(judge.Build(t, dir), binary))
+	}
+	return binary
 }
 
 func check(t *testing.T, err error) {
@@ -62,7 +86,7 @@ func newCluster(t *testing.T) *cluster {
 // serve starts the replicas and nginx.
 func (c *cluster) serve(t *testing.T) {
 	t.Helper()
-	c.binary = judge.Build(t, "examples/conformance")
+	c.binary = build(t, "examples/conformance")
 	c.a, c.b = c.startReplica(t), c.startReplica(t)
 	c.nginx = startNginx(t, c.a.Addr, c.b.Addr)
 	c.url = c.nginx.url()

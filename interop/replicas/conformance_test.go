@@ -25,7 +25,7 @@ func TestProxyPassesLargeMessages(t *testing.T) {
 }
 
 func TestWrongSetUpStopsTheServer(t *testing.T) {
-	binary := judge.Build(t, "examples/conformance")
+	binary := build(t, "examples/conformance")
 	for _, test := range []struct{ key, url, want string }{
 		{"", "unix://:s3cret@" + t.TempDir() + "/redis.sock", "set MCP_STATE_KEY"},
 		{"s3cret", "unix://" + t.TempDir() + "/redis.sock", "64 hex digits"},

@@ -90,7 +90,9 @@ func TestCancellationPostedToAStreamDuringAGapArrives(t *testing.T) {
 	if status := <-posted; status != http.StatusAccepted {
 		t.Fatalf("the post got status %d", status)
 	}
-	stream.next(t, "notifications/cancelled")
+	for got := ""; !strings.Contains(got, "notifications/cancelled"); { // the gap announces changes too
+		got = string(stream.next(t, "notifications/"))
+	}
 }
 
 // drains requires that a stream end, whatever it still sends.

@@ -6,12 +6,10 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/mcpgen/mcpgen/interop/internal/judge"
 )
 
 func TestNoResultIsLostUnderLoad(t *testing.T) {
-	worker := judge.Build(t, "interop/replicas/worker")
+	worker := build(t, "interop/replicas/worker")
 	// These mostly wait, so they all run at once, whatever -parallel says.
 	var wg sync.WaitGroup
 	for name, test := range map[string]func(t *testing.T, worker string){

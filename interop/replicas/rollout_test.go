@@ -42,7 +42,7 @@ func TestPreviousReleaseRunsBesideThisOne(t *testing.T) {
 
 	t.Run("state crosses both ways", func(t *testing.T) {
 		url := "redis://" + newRedis(t).start(t).addr
-		old, current := newWorker(t, oldConformance, url), newWorker(t, judge.Build(t, "examples/conformance"), url)
+		old, current := newWorker(t, oldConformance, url), newWorker(t, build(t, "examples/conformance"), url)
 		for name, test := range crossings {
 			t.Run(name+" from the old", func(t *testing.T) { test(t, old.url(), current.url()) })
 			t.Run(name+" from the new", func(t *testing.T) { test(t, current.url(), old.url()) })
@@ -50,7 +50,7 @@ func TestPreviousReleaseRunsBesideThisOne(t *testing.T) {
 	})
 
 	t.Run("what the old stored outlasts it", func(t *testing.T) {
-		url, worker := "redis://"+newRedis(t).start(t).addr, judge.Build(t, "interop/replicas/worker")
+		url, worker := "redis://"+newRedis(t).start(t).addr, build(t, "interop/replicas/worker")
 		s := newSite(t, newWorker(t, oldWorker, url), newWorker(t, worker, url))
 		s.flawless = true
 		in := openSession(t, s.a.url())
