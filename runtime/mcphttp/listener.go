@@ -102,10 +102,18 @@ func (l *drainingListener) hasNewcomer() bool {
 	return false
 }
 
+// An ownListener is one whose socket no other process has. A listener that the
+// program supplies may be inherited, and must be left fit for its next user.
+type ownListener struct{ *net.TCPListener }
+
 // listen opens a listener on which ignoreNewConnections works: Multipath TCP,
 // which is Go's default, takes no socket filter.
 func listen(ctx context.Context, address string) (net.Listener, error) {
 	var config net.ListenConfig
 	config.SetMultipathTCP(false)
-	return config.Listen(ctx, "tcp", address)
+	l, err := config.Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	return ownListener{l.(*net.TCPListener)}, nil
 }

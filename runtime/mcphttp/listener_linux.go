@@ -9,7 +9,7 @@ import (
 // connection is made between the last Accept and Close, which would reset it.
 // The sender tries again a second later, and is refused.
 func ignoreNewConnections(l net.Listener) {
-	tcp, ok := l.(*net.TCPListener)
+	tcp, ok := l.(ownListener)
 	if !ok {
 		return
 	}

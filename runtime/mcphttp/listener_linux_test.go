@@ -35,3 +35,19 @@ func TestNoConnectionIsMadeToAListenerThatIsAboutToClose(t *testing.T) {
 		t.Errorf("an earlier connection gave %v", err)
 	}
 }
+
+func TestListenerThatAnotherProcessMayShareIsLeftAlone(t *testing.T) {
+	var config net.ListenConfig
+	config.SetMultipathTCP(false)
+	l, err := config.Listen(t.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Close()
+	ignoreNewConnections(l)
+	conn, err := net.DialTimeout("tcp", l.Addr().String(), time.Minute)
+	if err != nil {
+		t.Fatal(err)
+	}
+	conn.Close()
+}
