@@ -21,8 +21,8 @@ const (
 	maxIDBytes = 64
 	// DefaultMaxBytes is the default of Manager.MaxBytes.
 	DefaultMaxBytes = 256 << 20
-	// restoreWait is how long Get waits for a runner to put back a lost record.
-	restoreWait = 5 * time.Second
+	// runnerWait is the longest that Get waits for a sign of life from a runner.
+	runnerWait = 5 * time.Second
 	// outageLogInterval spaces the runners' reports of an outage.
 	outageLogInterval = 10 * time.Second
 )
@@ -149,23 +149,29 @@ func (m *Manager) change(ctx context.Context, id, owner string, f func(*Record) 
 	return r, err
 }
 
-// Get returns an owner's task.
-func (m *Manager) Get(ctx context.Context, id, owner string) (*Record, error) {
+// Get returns an owner's task. If its record is lost or its lease has lapsed, Get
+// waits a few seconds for the runner to put that right, or to prove dead.
+func (m *Manager) Get(ctx context.Context, id, owner string) (r *Record, err error) {
 	m.setUp.Do(m.init)
-	r, err := m.change(ctx, id, owner, m.judgeLease)
-	if errors.Is(err, errNoRecord) && unexpired(id) && !store.InMemory(m.Store) {
-		// The backend has lost the record. If its runner lives, it puts it back.
+	settled := func() bool {
+		r, err = m.change(ctx, id, owner, m.judgeLease)
+		if errors.Is(err, errNoRecord) {
+			return !unexpired(id) || store.InMemory(m.Store)
+		}
+		return err != nil || r.finished() || time.Now().Before(r.lease)
+	}
+	done := settled()
+	switch {
+	case err != nil && !done:
 		m.Hub.Nudge(ctx, id)
-		store.Poll(ctx, min(m.renewal(), restoreWait), func() bool {
-			r, err = m.change(ctx, id, owner, m.judgeLease)
-			return !errors.Is(err, errNoRecord)
-		})
+	case err == nil && !r.finished() && m.overdue(r):
+		m.Hub.Nudge(ctx, r.runner) // it may have finished, in a write that was lost
+	}
+	if !done {
+		store.Poll(ctx, min(m.renewal(), runnerWait), settled)
 	}
 	if _, down := errors.AsType[*store.UnavailableError](err); down && ctx.Err() == nil {
 		m.noteTrouble()
-	}
-	if err == nil && !r.finished() && m.overdue(r) {
-		m.Hub.Nudge(ctx, r.runner) // it may have finished, in a write that was lost
 	}
 	return r, err
 }

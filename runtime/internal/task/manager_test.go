@@ -94,14 +94,13 @@ func TestLapsedLeaseFailsTheTaskAndStopsItsRunner(t *testing.T) {
 	})
 }
 
-func TestLateReaderFailsADeadReplicasTaskAtItsSecondLook(t *testing.T) {
+func TestLateReaderFindsADeadReplicasTaskFailed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		shared := new(storetest.Service)
 		runner, link := replica(shared)
 		other, _ := replica(shared)
 		id, _ := start(t, runner, time.Hour)
 		link.Down.Store(true)
-		expect(t, other, id, 10*time.Minute, working)
 		expect(t, other, id, 10*time.Minute, failed)
 		time.Sleep(time.Hour)
 	})

@@ -44,13 +44,18 @@ func TestResultsOfAnOutageSurviveReadersThatAreBackFirst(t *testing.T) {
 			time.Sleep(outage)
 
 			shared.Down.Store(false)
-			for range 30 { // the runner takes three seconds more to reconnect
-				for _, id := range append(ids, long) {
-					expect(t, other, id, 0, working)
-				}
-				time.Sleep(100 * time.Millisecond)
+			time.AfterFunc(3*time.Second, func() { link.Down.Store(false) }) // the runner is slow to reconnect
+			var readers sync.WaitGroup
+			for _, id := range append(ids, long) {
+				readers.Go(func() {
+					for back := time.Now(); time.Since(back) < 4*time.Second; time.Sleep(250 * time.Millisecond) {
+						if r, err := other.Get(t.Context(), id, "ada"); err != nil || r.finished() {
+							return
+						}
+					}
+				})
 			}
-			link.Down.Store(false)
+			readers.Wait()
 			time.Sleep(time.Second)
 			for _, id := range ids {
 				expect(t, other, id, 0, completed)
@@ -78,16 +83,15 @@ func TestSecondOutageRenewsTheTimeToClearADoubt(t *testing.T) {
 		other, _ := replica(shared)
 		id, _ := start(t, runner, time.Second)
 		link.Down.Store(true)
-		expect(t, other, id, 20*time.Second, working)
+		expect(t, other, id, 11*time.Second, working)
 		shared.Down.Store(true)
 		time.Sleep(20 * time.Second)
 		if _, err := other.Get(t.Context(), id, "ada"); err == nil {
 			t.Fatal("the backend is not down")
 		}
 		shared.Down.Store(false)
-		expect(t, other, id, 0, working)
-		link.Down.Store(false)
-		expect(t, other, id, 2*time.Second, completed)
+		time.AfterFunc(2*time.Second, func() { link.Down.Store(false) })
+		expect(t, other, id, 0, completed)
 	})
 }
 
@@ -149,8 +153,8 @@ func TestRunnerPutsBackWhatAFailoverLoses(t *testing.T) {
 		work, wait      time.Duration
 		want            string
 	}{
-		"the result":         {existed: true, work: time.Second, wait: time.Second, want: completed},
-		"the cancellation":   {existed: true, cancel: true, work: time.Minute, wait: time.Second, want: cancelled},
+		"the result":         {existed: true, work: time.Second, want: completed},
+		"the cancellation":   {existed: true, cancel: true, work: time.Minute, want: cancelled},
 		"a finished task":    {work: time.Second, want: completed},
 		"a task that runs":   {work: time.Minute, want: working},
 		"a result, unpolled": {existed: true, work: time.Second, wait: 10 * time.Minute, want: completed},
@@ -166,9 +170,7 @@ func TestRunnerPutsBackWhatAFailoverLoses(t *testing.T) {
 					_ = other.Cancel(t.Context(), expect(t, other, id, 0, working))
 				}
 				time.Sleep(31 * time.Second)
-				if rollBack(); test.wait == time.Second {
-					expect(t, other, id, 0, working) // this read alerts the runner
-				}
+				rollBack()
 				expect(t, other, id, test.wait, test.want)
 
 				time.Sleep(10 * time.Minute)
