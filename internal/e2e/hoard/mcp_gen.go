@@ -33,7 +33,7 @@ func RegisterMCP(s *mcp.Server) {
 }
 
 func registerKeep(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "keep",
 		Description: "Keep reports progress, then holds its arguments until it is cancelled.",
 		InputSchema: mcpjson.Raw(`{
@@ -81,7 +81,7 @@ var lengthArgsFields = []mcpjson.Field{
 }
 
 func registerLength(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "length",
 		Description: "Length returns the length of a text.",
 		InputSchema: mcpjson.Raw(`{
@@ -122,7 +122,7 @@ var allocateArgsFields = []mcpjson.Field{
 }
 
 func registerAllocate(s *mcp.Server) {
-	mcp.Must(s.AddTool(mcp.Tool{
+	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "allocate",
 		Description: "Allocate takes memory, so that a test can show that its cap is real.",
 		InputSchema: mcpjson.Raw(`{
