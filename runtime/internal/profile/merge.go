@@ -8,6 +8,9 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
+// maxKeywords is more than JSON Schema has. Merging compares each with each.
+const maxKeywords = 100
+
 // merge folds into a schema the target of its $ref and the parts of its allOf.
 // What cannot be folded in stays under allOf. Strict mode takes references, so
 // there only the root's is followed.
@@ -42,6 +45,9 @@ func combine(schema *rawschema.Object, part rawschema.Object) {
 	// These mean something only together, so they never join another's.
 	if schema.Get("if") != nil {
 		clashes = part.Take("if", "then", "else")
+	}
+	if len(part) > maxKeywords {
+		clashes, part = append(clashes, part...), nil
 	}
 	for _, m := range part {
 		switch own := schema.Get(m.Name); {

@@ -68,3 +68,13 @@ func TestOnlyNullsThatMeanAbsentAreRemoved(t *testing.T) {
 		}
 	}
 }
+
+// An object with a hidden argument is listed as open, and a union may be untagged.
+func TestStrictClosesOpenObjectsAndKeepsUntaggedUnions(t *testing.T) {
+	const variants = `{"type":"string"},{"type":"object","properties":{"x":{"type":"integer"}},"required":["x"]`
+	got := Convert(OpenAIStrict, withA(`{"anyOf":[`+variants+`}]}`, ""))
+	want := withA(`{"anyOf":[`+variants+`,"additionalProperties":false},{"type":"null"}]}`, `,"required":["a"],"additionalProperties":false`)
+	if string(got.Schema) != string(want) {
+		t.Errorf("\n got %s\nwant %s", got.Schema, want)
+	}
+}
