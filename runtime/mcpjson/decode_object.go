@@ -18,6 +18,8 @@ type Field struct {
 	Nullable bool
 	// KeepEmpty makes "" a value in [Text] mode, as it is for a string.
 	KeepEmpty bool
+	// Hidden keeps the name out of the fault for an unknown key.
+	Hidden bool
 }
 
 type mark uint8
@@ -120,9 +122,11 @@ func (d *Decoder) find(f *frame, name string) int {
 	if d.addedByHost(name) {
 		return -1
 	}
-	names := make([]string, len(f.fields))
+	names, indexes := make([]string, 0, len(f.fields)), make([]int, 0, len(f.fields))
 	for i := range f.fields {
-		names[i] = f.fields[i].Name
+		if !f.fields[i].Hidden {
+			names, indexes = append(names, f.fields[i].Name), append(indexes, i)
+		}
 	}
 	problem := "unknown field"
 	if len(d.frames) == 1 {
@@ -131,8 +135,8 @@ func (d *Decoder) find(f *frame, name string) int {
 	switch i := suggest.NearestKey(name, names); {
 	case i >= 0:
 		problem += "; did you mean " + strconv.Quote(names[i]) + "?"
-		if d.marks[f.marks+i] == unseen {
-			d.marks[f.marks+i] = suggested
+		if m := &d.marks[f.marks+indexes[i]]; *m == unseen {
+			*m = suggested
 		}
 	case len(names) == 0:
 		problem += "; none are accepted"

@@ -36,7 +36,12 @@ func (v target) jsonType() string {
 		return "integer"
 	case model.Float, model.Number:
 		return "number"
-	case model.Struct, model.Map, model.Union:
+	case model.Struct, model.Map:
+		return "object"
+	case model.Union:
+		if v.t.UnionKey == "" {
+			return "union"
+		}
 		return "object"
 	case model.Slice, model.Array:
 		return "array"
@@ -84,10 +89,8 @@ func (v target) describe() string {
 		return special[v.t.Kind]
 	case jsonType == "":
 		return "a value of any type"
-	case strings.ContainsAny(jsonType[:1], "aio"):
-		return "an " + jsonType
 	default:
-		return "a " + jsonType
+		return withArticle(jsonType)
 	}
 }
 
@@ -130,7 +133,11 @@ func (b *typeBuilder) applyOptions(f *model.Field, opts directive.Options, optio
 	if opts.Get("required") != nil {
 		f.Required = opts.Flag("required")
 	}
+	b.requiredFields[f], b.statedRequired[f] = f.Required, opts.Flag("required")
 	f.Required = f.Required && b.decoding
+	if opts.Flag("hidden") {
+		b.unadvertise(f, opts, errorf)
+	}
 }
 
 func (b *typeBuilder) setHeader(f *model.Field, v target, o directive.Option) {

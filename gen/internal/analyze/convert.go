@@ -147,6 +147,9 @@ func (b *typeBuilder) fillConverted(m *model.Type, t types.Type, c *conversion, 
 	c.used = true
 	m.Conversion = &model.Conversion{Func: c.Func, Error: c.Error, Indirect: indirect}
 	setUnder(m, t)
+	if obj := typeName(t); obj != nil && !b.isOwn(obj) {
+		m.Doc = "" // it describes the Go type, and the user cannot mend that
+	}
 	s := c.wireSite(b.decoding)
 	b.requireName(c.wire, s)
 	// The Kind is set last, so that Deref stops here while Elem is being built.

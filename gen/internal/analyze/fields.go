@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
@@ -61,6 +62,7 @@ func (b *typeBuilder) properties(t types.Type, at site) []candidate {
 				switch {
 				case c.skipped:
 				case c.flattened:
+					b.warnFlattened(c.field, at)
 					elem, _ := pointee(c.field.Type())
 					c.via = append(slices.Clone(e.via), c.field)
 					next = append(next, embedding{elem, c})
@@ -84,7 +86,7 @@ func (b *typeBuilder) properties(t types.Type, at site) []candidate {
 		switch {
 		case i > 0 && found[i-1].name == c.name:
 		case i+1 < len(found) && found[i+1].name == c.name && rank(found[i+1]) == rank(c):
-			b.reportClash(c, found[i+1])
+			b.reportClash(t, c, found[i+1], at)
 		default:
 			kept = append(kept, c)
 		}
@@ -93,13 +95,16 @@ func (b *typeBuilder) properties(t types.Type, at site) []candidate {
 	return kept
 }
 
-func (b *typeBuilder) reportClash(first, second candidate) {
+func (b *typeBuilder) reportClash(owner types.Type, first, second candidate, at site) {
 	const message = "two fields are named %q in JSON, so both are left out"
 	switch {
 	case len(second.via) == 0 && b.isOwn(second.field):
 		b.Errorf(second.field.Pos(), message, first.name).Hint("rename one")
 	case len(second.via) > 0 && b.isOwn(second.via[0]):
 		b.Warnf(second.via[0].Pos(), message, first.name).Hint("declare a field of that name in this struct, or rename one")
+	default:
+		at.report(b.Warnf, fmt.Sprintf("in %s, "+message, b.typeString(owner), first.name)).
+			Hint("use a type of your own, with //mcp:convert, if you need one of them")
 	}
 }
 
@@ -177,6 +182,9 @@ func (b *typeBuilder) applyTag(f *model.Field, c *fieldTag, s site) {
 		if asked := b.askedEnum(t, f.Type); asked != nil {
 			f.Type = asked
 		}
+	}
+	if c.marked("hidden") {
+		opts = append(opts, directive.Option{Name: "hidden", Value: "true", Pos: c.locateAfter("mcp:", "hidden")})
 	}
 	b.applyOptions(f, opts, c.omitEmpty || c.omitZero, errorf)
 }

@@ -45,7 +45,7 @@ func (a *analyzer) checkHeaders(m mark, args *model.Type) {
 	reached := map[*model.Type]bool{args: true}
 	for _, t := range order {
 		for _, child := range t.Children() {
-			if reached[child] || t.Kind != model.Struct && t.Kind != model.Pointer {
+			if reached[child] || t.Kind != model.Struct && !t.IsWrapper() {
 				repeat(child)
 			}
 			reached[child] = true

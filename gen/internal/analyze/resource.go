@@ -62,6 +62,9 @@ func (a *analyzer) resource(m mark) {
 	r.URI, r.Template = uri.Value, len(variables) > 0
 	a.claim("resource URI", r.URI, path+query, uri.ValuePos)
 	a.bindVariables(m, r, variables)
+	if r.Handler != nil {
+		a.allowEmptyLists(r.Handler)
+	}
 	if o := opts.Get("list"); o != nil {
 		if r.Template {
 			r.List = a.lister(m, o)

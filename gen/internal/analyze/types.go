@@ -33,6 +33,9 @@ type typeBuilder struct {
 	conversions         typeutil.Map // of *conversion, by the type that handlers see
 	declaredConversions []*conversion
 	sqlNull             bool
+	// requiredFields holds those that an argument must have, in either direction,
+	// and statedRequired those of them whose tag says so.
+	requiredFields, statedRequired map[*model.Field]bool
 }
 
 // A typeUse is a Go type, and the place that uses it.
@@ -45,6 +48,7 @@ func newTypeBuilder(a *analyzer, decoding bool) *typeBuilder {
 	b := &typeBuilder{
 		analyzer: a, decoding: decoding, jsonMethod: marshalJSON, textMethod: marshalText,
 		faults: map[*model.Type]typeFault{}, asked: map[*model.Type]*model.Type{}, firstUse: map[*model.Type]typeUse{},
+		requiredFields: map[*model.Field]bool{}, statedRequired: map[*model.Field]bool{},
 	}
 	if decoding {
 		b.jsonMethod, b.textMethod = unmarshalJSON, unmarshalText
@@ -96,14 +100,15 @@ func (b *typeBuilder) build(t types.Type, s site) *model.Type {
 	b.fill(m, t, s)
 	b.depth--
 	b.setSpelling(m, t)
+	b.warnIgnored(m, t, s)
 	if len(*s.faults) > before {
 		f := (*s.faults)[before]
 		f.path = f.path[len(s.path):]
 		b.faults[m] = f
 	}
 	if b.depth == 0 {
-		for _, work := range b.later {
-			work()
+		for i := 0; i < len(b.later); i++ { // some work asks to be last
+			b.later[i]()
 		}
 		b.later = nil
 	}

@@ -25,7 +25,10 @@ func (p *program) variants(union *types.TypeName) []variant {
 		errorf = p.Errorf
 	}
 	d := p.directive(union, "union")
-	if key := d.Options.Get("key"); key != nil && !isPropertyName(key.Value) {
+	untagged := d.Options.Flag("untagged")
+	if key := d.Options.Get("key"); key != nil && untagged {
+		errorf(key.Pos, "an untagged union has no key").Hint("remove one of the two")
+	} else if key != nil && !isPropertyName(key.Value) {
 		errorf(key.ValuePos, "hosts refuse a property named %q", key.Value).Hint(propertyRule)
 	}
 	iface, _ := union.Type().Underlying().(*types.Interface)
@@ -51,9 +54,11 @@ func (p *program) variants(union *types.TypeName) []variant {
 		}
 		_, isStruct := obj.Type().Underlying().(*types.Struct)
 		switch i := slices.IndexFunc(found, func(other variant) bool { return other.Wire == v.Wire }); {
-		case !isStruct || isGeneric(obj):
+		case untagged && isGeneric(obj):
+			errorf(obj.Pos(), "%s implements union %s, but is generic", obj.Name(), union.Name()).Hint("remove its type parameters")
+		case !untagged && !isStruct || isGeneric(obj):
 			errorf(obj.Pos(), "%s implements union %s, but is not a plain struct", obj.Name(), union.Name()).
-				Hint("make it a struct with no type parameters: each variant is a JSON object")
+				Hint("make it a struct with no type parameters: each variant is a JSON object, unless the union is untagged")
 		case i >= 0:
 			errorf(pos, "%s and %s would both be sent as %q", found[i].obj.Name(), obj.Name(), v.Wire).Hint("give one another name with //mcp:value NAME")
 		default:
@@ -89,26 +94,44 @@ func (b *typeBuilder) fillUnion(m *model.Type, union *types.TypeName, s site) {
 		b.fault(s, "mend its declaration", "union %s has no variants", union.Name())
 		return
 	}
-	m.Kind, m.UnionKey = model.Union, cmp.Or(b.directive(union, "union").Options.Value("key"), "type")
+	m.Kind = model.Union
+	if opts := b.directive(union, "union").Options; !opts.Flag("untagged") {
+		m.UnionKey = cmp.Or(opts.Value("key"), "type")
+	}
 	for _, v := range variants {
 		v.Type = b.build(v.obj.Type(), s)
 		b.requireName(v.obj.Type(), s)
 		m.Variants = append(m.Variants, v.Variant)
-		pos := s.pos
-		if b.isOwn(v.obj) {
-			pos = v.obj.Pos()
+		if m.UnionKey != "" {
+			b.later = append(b.later, func() { b.checkRoomForKey(v, union, m.UnionKey, s) })
 		}
+	}
+	if m.UnionKey == "" {
+		// This needs every tag applied, and a cycle may yet add more to the queue.
 		b.later = append(b.later, func() {
-			if v.Type.Kind != model.Struct {
-				b.Errorf(pos, "variant %s has a marshal method, which leaves no place for the key %q", v.obj.Name(), m.UnionKey).
-					Hint("remove the method, or move it to the type of a field")
-			}
-			for _, f := range v.Type.Fields {
-				if f.Name == m.UnionKey {
-					b.Errorf(pos, "variant %s has a field named %q, which is the key of union %s", v.obj.Name(), f.Name, union.Name()).
-						Hint("rename the field, or choose another key with //mcp:union key=NAME")
-				}
-			}
+			b.later = append(b.later, func() { b.checkUntagged(m, union, variants, s) })
 		})
+	}
+}
+
+func (b *typeBuilder) checkRoomForKey(v variant, union *types.TypeName, key string, s site) {
+	pos := s.pos
+	if b.isOwn(v.obj) {
+		pos = v.obj.Pos()
+	}
+	switch v.Type.Kind {
+	case model.Struct:
+	case model.Converted:
+		b.Errorf(pos, "variant %s is converted by %s, which leaves no place for the key %q", v.obj.Name(), v.Type.Conversion.Func, key).
+			Hint("convert the type of a field instead, or make the union untagged")
+	default:
+		b.Errorf(pos, "variant %s has a marshal method, which leaves no place for the key %q", v.obj.Name(), key).
+			Hint("remove the method, or move it to the type of a field")
+	}
+	for _, f := range v.Type.Fields {
+		if f.Name == key {
+			b.Errorf(pos, "variant %s has a field named %q, which is the key of union %s", v.obj.Name(), f.Name, union.Name()).
+				Hint("rename the field, or choose another key with //mcp:union key=NAME")
+		}
 	}
 }

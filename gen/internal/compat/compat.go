@@ -197,6 +197,7 @@ func (r *report) contract(a, b *manifest.Feature) {
 		r.addf(false, "no longer needs the scope %s", scope)
 	}
 
+	r.hiddenArguments(a, b)
 	newComparison(r, arguments).schemas(nil, renameVariables(a, b), input(b))
 	switch {
 	case a.Output != nil && b.Output != nil:
@@ -228,9 +229,12 @@ func (r *report) flag(name string, before, after, lossBreaks bool) {
 	}
 }
 
-// input returns the schema of a feature's arguments. A prompt's list decides
+// input returns the schema of all the arguments that a feature accepts.
+func input(f *manifest.Feature) *schema.Schema { return cmp.Or(f.Accepted, advertised(f)) }
+
+// advertised is input without the hidden arguments. A prompt's list decides
 // which there are, and the unlisted schema adds their types.
-func input(f *manifest.Feature) *schema.Schema {
+func advertised(f *manifest.Feature) *schema.Schema {
 	s := schema.NewObject()
 	if f.Arguments == nil {
 		return cmp.Or(f.Input, s)

@@ -169,7 +169,11 @@ func (c *comparison) unions(at *manifest.Path, a, b *schema.Schema) {
 	used := map[*schema.Schema]bool{}
 	for i, v := range sent {
 		name, typ := sentNames[i], schema.Body(v).Type
-		taker := cmp.Or(takers[name], takers[typ], takers[strings.Replace(typ, "integer", "number", 1)])
+		taker := takers[name]
+		if taker == nil || name == typ {
+			taker = cmp.Or(c.closestObject(schema.Body(v), taken), taker)
+		}
+		taker = cmp.Or(taker, takers[typ], takers[strings.Replace(typ, "integer", "number", 1)])
 		if taker == nil {
 			c.notef(at, c.breaks, "variant %s %s", name, lost)
 			continue
@@ -193,12 +197,13 @@ func variants(s *schema.Schema) []*schema.Schema {
 	return s.AnyOf
 }
 
-// variantNames names each variant by its tag, or else its type. Namesakes are
-// numbered, and so pair up in order.
+// variantNames names each variant by its tag, or else its type and, among several
+// objects, what it requires. Namesakes are numbered, and so pair up in order.
 func variantNames(variants []*schema.Schema) []string {
 	names, uses := make([]string, len(variants)), map[string]int{}
+	labels := schema.ObjectLabels(variants)
 	for i, v := range variants {
-		name := typeName(schema.Body(v))
+		name := cmp.Or(labels[v], typeName(schema.Body(v)))
 		if property, value := schema.Tag(schema.Body(v)); property != "" {
 			name = property + "=" + value
 		}

@@ -1,5 +1,7 @@
 // Package corpus holds a wide range of types, each behind a tool. Its tests
 // hold the generated schemas and codecs to independent implementations.
+//
+//mcp:defaults sqlnull
 package corpus
 
 //go:generate go tool mcpgen
@@ -101,6 +103,31 @@ func (r *Relay) Times(v Times) Times { return pass(r, v) }
 //
 //mcp:tool
 func (r *Relay) Wide(v Wide) Wide { return pass(r, v) }
+
+// Converting relays its argument.
+//
+//mcp:tool
+func (r *Relay) Converting(v Converting) Converting { return pass(r, v) }
+
+// Row relays its argument.
+//
+//mcp:tool
+func (r *Relay) Row(v Row) Row { return pass(r, v) }
+
+// Patch relays its argument.
+//
+//mcp:tool
+func (r *Relay) Patch(v Patch) Patch { return pass(r, v) }
+
+// Rename relays its argument.
+//
+//mcp:tool
+func (r *Relay) Rename(v Rename) Rename { return pass(r, v) }
+
+// Untagged relays its argument.
+//
+//mcp:tool
+func (r *Relay) Untagged(v Untagged) Untagged { return pass(r, v) }
 
 // Pointer returns a pointer, which may be nil.
 //

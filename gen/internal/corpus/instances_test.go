@@ -169,6 +169,11 @@ func specialValue(random *rand.Rand, t reflect.Type, depth int) (any, bool) {
 		return Boxed{"text"}, true
 	case reflect.TypeFor[any]():
 		return pick(random, []any{1, "a", 2.5, []string{"b"}, map[string]any{"z": nil, "a": []any{true}}, Point{1, 2}, []int16{3}}), true
+	case reflect.TypeFor[Term]():
+		list, by := new(Terms), new(ByName)
+		fill(random, reflect.ValueOf(list).Elem(), depth+1)
+		fill(random, reflect.ValueOf(by).Elem(), depth+1)
+		return pick(random, []Term{Word("a"), new(Word("b")), Amount(2.5), Switch(true), *list, (*Terms)(nil), ByID{ID: 1}, by, Whole{}}), true
 	case reflect.TypeFor[Shape]():
 		group := new(Group)
 		fill(random, reflect.ValueOf(group).Elem(), depth+1)

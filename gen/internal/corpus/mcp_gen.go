@@ -5,12 +5,14 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"image"
 	"math/big"
 	"strconv"
 	"time"
+	"unicode"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -40,6 +42,11 @@ func RegisterMCP(s *mcp.Server, relay *Relay) {
 	registerDrawing(s, relay)
 	registerTimes(s, relay)
 	registerWide(s, relay)
+	registerConverting(s, relay)
+	registerRow(s, relay)
+	registerPatch(s, relay)
+	registerRename(s, relay)
+	registerUntagged(s, relay)
 	registerPointer(s, relay)
 	registerList(s, relay)
 	registerMaybe(s, relay)
@@ -2211,6 +2218,503 @@ func registerWide(s *mcp.Server, relay *Relay) {
 	}))
 }
 
+func registerConverting(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "converting",
+		Description: "Converting relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Converting has conversions in every position.",
+			"properties": {
+				"heat": {
+					"type": "number",
+					"description": "A Degrees travels as a number.",
+					"minimum": -1,
+					"maximum": 100
+				},
+				"usual": {
+					"type": "number",
+					"description": "A Degrees travels as a number.",
+					"default": 2.5
+				},
+				"spare": {
+					"description": "A Degrees travels as a number.",
+					"anyOf": [{"type": "number"}, {"type": "null"}]
+				},
+				"code": {
+					"type": "string",
+					"description": "A Code travels as a string, and is converted through a pointer.",
+					"maxLength": 3
+				},
+				"codes": {
+					"type": "array",
+					"items": {"type": "string", "minLength": 1},
+					"maxItems": 2,
+					"uniqueItems": true
+				},
+				"null": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+				"byCode": {
+					"type": "object",
+					"additionalProperties": {
+						"type": "array",
+						"items": {"type": "number", "description": "A Degrees travels as a number."},
+						"minItems": 2,
+						"maxItems": 2
+					}
+				},
+				"remark": {"type": "string", "description": "A Remark travels as a pointer."},
+				"remarks": {
+					"type": "array",
+					"items": {"type": "string", "description": "A Remark travels as a pointer."}
+				},
+				"letters": {
+					"type": "object",
+					"properties": {
+						"R16": {
+							"type": "array",
+							"items": {
+								"type": "array",
+								"items": {"type": "integer", "minimum": 0, "maximum": 65535},
+								"minItems": 2,
+								"maxItems": 2
+							}
+						},
+						"R32": {
+							"type": "array",
+							"items": {
+								"type": "object",
+								"properties": {
+									"Lo": {"type": "integer", "minimum": 0, "maximum": 4294967295},
+									"Hi": {"type": "integer", "minimum": 0, "maximum": 4294967295},
+									"Stride": {"type": "integer", "minimum": 0, "maximum": 4294967295}
+								},
+								"required": ["Lo", "Hi", "Stride"],
+								"additionalProperties": false
+							}
+						},
+						"LatinOffset": {
+							"type": "integer",
+							"description": "number of entries in R16 with Hi <= MaxLatin1"
+						}
+					},
+					"required": ["R16", "R32", "LatinOffset"],
+					"additionalProperties": false
+				},
+				"quad": {
+					"type": "object",
+					"properties": {
+						"A": {"type": "number", "description": "A Degrees travels as a number."},
+						"B": {"type": "number", "description": "A Degrees travels as a number."},
+						"C": {"type": "number", "description": "A Degrees travels as a number."},
+						"D": {"type": "number", "description": "A Degrees travels as a number."}
+					},
+					"additionalProperties": false
+				},
+				"outline": {"$ref": "#/$defs/Type"}
+			},
+			"required": ["heat"],
+			"additionalProperties": false,
+			"$defs": {"Type": {"type": "array", "items": {"$ref": "#/$defs/Type"}}}
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Converting has conversions in every position.",
+			"properties": {
+				"heat": {"type": "number", "description": "A Degrees travels as a number."},
+				"usual": {"type": "number", "description": "A Degrees travels as a number."},
+				"spare": {
+					"description": "A Degrees travels as a number.",
+					"anyOf": [{"type": "number"}, {"type": "null"}]
+				},
+				"code": {
+					"type": "string",
+					"description": "A Code travels as a string, and is converted through a pointer."
+				},
+				"codes": {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "null"}]}},
+				"null": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+				"byCode": {
+					"type": "object",
+					"additionalProperties": {
+						"type": "array",
+						"items": {"type": "number", "description": "A Degrees travels as a number."}
+					}
+				},
+				"remark": {"type": "string", "description": "A Remark travels as a pointer."},
+				"remarks": {
+					"type": "array",
+					"items": {
+						"description": "A Remark travels as a pointer.",
+						"anyOf": [{"type": "string"}, {"type": "null"}]
+					}
+				},
+				"letters": {
+					"type": "object",
+					"properties": {
+						"R16": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}}},
+						"R32": {
+							"type": "array",
+							"items": {
+								"type": "object",
+								"properties": {
+									"Lo": {"type": "integer"},
+									"Hi": {"type": "integer"},
+									"Stride": {"type": "integer"}
+								},
+								"required": ["Lo", "Hi", "Stride"],
+								"additionalProperties": false
+							}
+						},
+						"LatinOffset": {
+							"type": "integer",
+							"description": "number of entries in R16 with Hi <= MaxLatin1"
+						}
+					},
+					"required": ["R16", "R32", "LatinOffset"],
+					"additionalProperties": false
+				},
+				"quad": {
+					"type": "object",
+					"properties": {
+						"A": {"type": "number", "description": "A Degrees travels as a number."},
+						"B": {"type": "number", "description": "A Degrees travels as a number."},
+						"C": {"type": "number", "description": "A Degrees travels as a number."},
+						"D": {"type": "number", "description": "A Degrees travels as a number."}
+					},
+					"additionalProperties": false
+				},
+				"outline": {"$ref": "#/$defs/Type"}
+			},
+			"required": ["heat", "usual", "spare", "null"],
+			"additionalProperties": false,
+			"$defs": {"Type": {"type": "array", "items": {"$ref": "#/$defs/Type"}}}
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Converting
+		d := req.Decoder()
+		decodeConverting(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Converting(args)
+		e := req.Encoder()
+		encodeConverting(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
+func registerRow(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "row",
+		Description: "Row relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Row has each of database/sql's Null types.",
+			"properties": {
+				"String": {"type": "string", "maxLength": 3},
+				"Bool": {"type": "boolean", "default": true},
+				"Byte": {"type": "integer", "minimum": 0, "maximum": 255},
+				"Int16": {
+					"anyOf": [{"type": "integer", "minimum": -32768, "maximum": 32767}, {"type": "null"}]
+				},
+				"Int32": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647},
+				"Int64": {"type": "integer"},
+				"Float64": {"type": "number"},
+				"Time": {"type": "string", "format": "date"},
+				"Bytes": {"type": "string", "contentEncoding": "base64"},
+				"Code": {
+					"type": "string",
+					"description": "A Code travels as a string, and is converted through a pointer."
+				},
+				"States": {
+					"type": "array",
+					"items": {
+						"type": "string",
+						"description": "A State is a string enum.\n\n- \"open\": Not yet done.\n- \"closed\": Done.",
+						"enum": ["open", "closed", "stale"]
+					}
+				}
+			},
+			"required": ["Byte"],
+			"additionalProperties": false
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Row has each of database/sql's Null types.",
+			"properties": {
+				"String": {"type": "string"},
+				"Bool": {"type": "boolean"},
+				"Byte": {"type": "integer"},
+				"Int16": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+				"Int32": {"type": "integer"},
+				"Int64": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+				"Float64": {"type": "number"},
+				"Time": {"type": "string", "format": "date"},
+				"Bytes": {"type": "string", "contentEncoding": "base64"},
+				"Code": {
+					"type": "string",
+					"description": "A Code travels as a string, and is converted through a pointer."
+				},
+				"States": {
+					"type": "array",
+					"items": {
+						"description": "A State is a string enum.\n\nOne of \"open\", \"closed\", \"stale\".\n- \"open\": Not yet done.\n- \"closed\": Done.",
+						"anyOf": [{"type": "string"}, {"type": "null"}]
+					}
+				}
+			},
+			"required": ["Int16"],
+			"additionalProperties": false
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Row
+		d := req.Decoder()
+		decodeRow(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Row(args)
+		e := req.Encoder()
+		encodeRow(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
+func registerPatch(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "patch",
+		Description: "Patch relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Patch has values that are absent, null or set.",
+			"properties": {
+				"title": {"anyOf": [{"type": "string", "minLength": 1}, {"type": "null"}]},
+				"count": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+				"state": {
+					"description": "A State is a string enum.\n\n- \"open\": Not yet done.\n- \"closed\": Done.",
+					"anyOf": [{"type": "string", "enum": ["open", "closed", "stale"]}, {"type": "null"}]
+				},
+				"tags": {
+					"anyOf": [
+						{"type": "array", "items": {"type": "string"}, "uniqueItems": true},
+						{"type": "null"}
+					]
+				},
+				"due": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]},
+				"where": {
+					"description": "A Point is a place; \u0060x\u0060 & \u0060y\u0060 are <coordinates>.",
+					"anyOf": [
+						{
+							"type": "object",
+							"properties": {"x": {"type": "integer"}, "y": {"type": "integer"}},
+							"required": ["x"],
+							"additionalProperties": false
+						},
+						{"type": "null"}
+					]
+				},
+				"labels": {
+					"type": "object",
+					"additionalProperties": {"anyOf": [{"type": "string"}, {"type": "null"}]}
+				},
+				"raw": {"anyOf": [{"type": "object"}, {"type": "null"}]}
+			},
+			"additionalProperties": false
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Patch has values that are absent, null or set.",
+			"properties": {
+				"title": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+				"count": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+				"state": {
+					"description": "A State is a string enum.\n\nOne of \"open\", \"closed\", \"stale\".\n- \"open\": Not yet done.\n- \"closed\": Done.",
+					"anyOf": [{"type": "string"}, {"type": "null"}]
+				},
+				"tags": {"anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "null"}]},
+				"due": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]},
+				"where": {
+					"description": "A Point is a place; \u0060x\u0060 & \u0060y\u0060 are <coordinates>.",
+					"anyOf": [
+						{
+							"type": "object",
+							"properties": {"x": {"type": "integer"}, "y": {"type": "integer"}},
+							"required": ["x"],
+							"additionalProperties": false
+						},
+						{"type": "null"}
+					]
+				},
+				"labels": {
+					"type": "object",
+					"additionalProperties": {"anyOf": [{"type": "string"}, {"type": "null"}]}
+				},
+				"raw": {}
+			},
+			"additionalProperties": false
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Patch
+		d := req.Decoder()
+		decodePatch(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Patch(args)
+		e := req.Encoder()
+		encodePatch(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
+func registerRename(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "rename",
+		Description: "Rename relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Rename has nothing but an Optional.",
+			"properties": {"name": {"anyOf": [{"type": "string"}, {"type": "null"}]}},
+			"additionalProperties": false
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Rename has nothing but an Optional.",
+			"properties": {"name": {"anyOf": [{"type": "string"}, {"type": "null"}]}},
+			"additionalProperties": false
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Rename
+		d := req.Decoder()
+		decodeRename(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Rename(args)
+		e := req.Encoder()
+		encodeRename(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
+func registerUntagged(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "untagged",
+		Description: "Untagged relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Untagged uses that union.",
+			"properties": {
+				"main": {"$ref": "#/$defs/Term"},
+				"spare": {"anyOf": [{"$ref": "#/$defs/Term"}, {"type": "null"}]},
+				"named": {"type": "object", "additionalProperties": {"$ref": "#/$defs/Term"}}
+			},
+			"required": ["main"],
+			"additionalProperties": false,
+			"$defs": {
+				"ByID": {
+					"type": "object",
+					"properties": {"id": {"type": "integer"}, "rest": {"$ref": "#/$defs/Term"}},
+					"required": ["id"],
+					"additionalProperties": false
+				},
+				"ByName": {
+					"type": "object",
+					"properties": {
+						"name": {"type": "string"},
+						"id": {"type": "integer"},
+						"also": {"type": "string"},
+						"rest": {"$ref": "#/$defs/Term"}
+					},
+					"required": ["name", "also"],
+					"additionalProperties": false
+				},
+				"Term": {
+					"description": "A Term is a union with no key, and recursive.",
+					"anyOf": [
+						{"type": "string"},
+						{"type": "number"},
+						{"type": "boolean"},
+						{"$ref": "#/$defs/Terms"},
+						{"$ref": "#/$defs/ByID"},
+						{"$ref": "#/$defs/ByName"},
+						{"$ref": "#/$defs/Whole"}
+					]
+				},
+				"Terms": {"type": "array", "items": {"$ref": "#/$defs/Term"}},
+				"Whole": {
+					"type": "object",
+					"properties": {"rest": {"$ref": "#/$defs/Term"}},
+					"additionalProperties": false
+				}
+			}
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Untagged uses that union.",
+			"properties": {
+				"main": {"$ref": "#/$defs/Term"},
+				"spare": {"$ref": "#/$defs/Term"},
+				"named": {
+					"type": "object",
+					"additionalProperties": {"anyOf": [{"$ref": "#/$defs/Term"}, {"type": "null"}]}
+				}
+			},
+			"additionalProperties": false,
+			"$defs": {
+				"ByID": {
+					"type": "object",
+					"properties": {"id": {"type": "integer"}, "rest": {"$ref": "#/$defs/Term"}},
+					"required": ["id"],
+					"additionalProperties": false
+				},
+				"ByName": {
+					"type": "object",
+					"properties": {
+						"name": {"type": "string"},
+						"id": {"type": "integer"},
+						"also": {"type": "string"},
+						"rest": {"$ref": "#/$defs/Term"}
+					},
+					"required": ["name"],
+					"additionalProperties": false
+				},
+				"Term": {
+					"description": "A Term is a union with no key, and recursive.",
+					"anyOf": [
+						{"type": "string"},
+						{"type": "number"},
+						{"type": "boolean"},
+						{"$ref": "#/$defs/Terms"},
+						{"$ref": "#/$defs/ByID"},
+						{"$ref": "#/$defs/ByName"},
+						{"$ref": "#/$defs/Whole"}
+					]
+				},
+				"Terms": {
+					"type": "array",
+					"items": {"anyOf": [{"$ref": "#/$defs/Term"}, {"type": "null"}]}
+				},
+				"Whole": {
+					"type": "object",
+					"properties": {"rest": {"$ref": "#/$defs/Term"}},
+					"additionalProperties": false
+				}
+			}
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Untagged
+		d := req.Decoder()
+		decodeUntagged(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Untagged(args)
+		e := req.Encoder()
+		encodeUntagged(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
 func registerPointer(s *mcp.Server, relay *Relay) {
 	mcp.Must(s.AddSyncTool(mcp.Tool{
 		Name:        "pointer",
@@ -4331,6 +4835,640 @@ func encodeWide(e *mcpjson.Encoder, v *Wide) {
 	e.EndObject()
 }
 
+var convertingFields = []mcpjson.Field{
+	{Name: "heat", Required: true},
+	{Name: "usual"},
+	{Name: "spare", Nullable: true},
+	{Name: "code"},
+	{Name: "codes"},
+	{Name: "null", Nullable: true},
+	{Name: "byCode"},
+	{Name: "remark"},
+	{Name: "remarks"},
+	{Name: "letters"},
+	{Name: "quad"},
+	{Name: "outline"},
+}
+
+func decodeConverting(d *mcpjson.Decoder, v *Converting) {
+	d.Default("usual", "2.5", func(d *mcpjson.Decoder) {
+		start := d.Mark()
+		var wire float64
+		wire = mcpjson.Float[float64](d)
+		if d.ValidSince(start) {
+			v.Usual = degreesOf(wire)
+		}
+	})
+	for fields := d.Object(convertingFields); fields.Next(); {
+		switch fields.Name() {
+		case "heat":
+			start := d.Mark()
+			var wire float64
+			wire = mcpjson.Float[float64](d)
+			d.Minimum("-1")
+			d.Maximum("100")
+			if d.ValidSince(start) {
+				v.Heat = degreesOf(wire)
+			}
+		case "usual":
+			start := d.Mark()
+			var wire float64
+			wire = mcpjson.Float[float64](d)
+			if d.ValidSince(start) {
+				v.Usual = degreesOf(wire)
+			}
+		case "spare":
+			if !d.Null() {
+				v.Spare = mcpjson.Charge(d, new(Degrees))
+				start := d.Mark()
+				var wire float64
+				wire = mcpjson.Float[float64](d)
+				if d.ValidSince(start) {
+					*v.Spare = degreesOf(wire)
+				}
+			}
+		case "code":
+			start := d.Mark()
+			var wire string
+			wire = d.String()
+			d.MaxLength(3)
+			if d.ValidSince(start) {
+				value, err := codeOf(wire)
+				d.Refuse(start, err)
+				copyFrom(&v.Code, value)
+			}
+		case "codes":
+			d.LimitItems(2)
+			v.Codes = []*Code{}
+			for items := d.Array(); items.Next(); {
+				item := mcpjson.Add(d, &v.Codes)
+				start2 := d.Mark()
+				var wire2 string
+				wire2 = d.String()
+				d.MinLength(1)
+				if d.ValidSince(start2) {
+					value, err := codeOf(wire2)
+					d.Refuse(start2, err)
+					*item = mcpjson.Charge(d, value)
+				}
+			}
+			d.UniqueItems()
+		case "null":
+			if !d.Null() {
+				start := d.Mark()
+				var wire string
+				wire = d.String()
+				if d.ValidSince(start) {
+					value, err := codeOf(wire)
+					d.Refuse(start, err)
+					v.Null = mcpjson.Charge(d, value)
+				}
+			}
+		case "byCode":
+			v.ByCode = map[Code][2]Degrees{}
+			for entries := d.Map(); entries.Next(); {
+				var key Code
+				{
+					start2 := d.Mark()
+					var wire2 string
+					wire2 = d.String()
+					if d.ValidSince(start2) {
+						value, err := codeOf(wire2)
+						d.Refuse(start2, err)
+						copyFrom(&key, value)
+					}
+				}
+				mcpjson.EndKey(d, v.ByCode, key)
+				var item [2]Degrees
+				d.LimitItems(2)
+				for items2 := d.Array(); items2.Next(); {
+					i2 := items2.Index()
+					start3 := d.Mark()
+					var wire3 float64
+					wire3 = mcpjson.Float[float64](d)
+					if d.ValidSince(start3) {
+						item[i2] = degreesOf(wire3)
+					}
+				}
+				d.MinItems(2)
+				v.ByCode[key] = item
+			}
+		case "remark":
+			start := d.Mark()
+			var wire *string
+			wire = mcpjson.Charge(d, new(d.String()))
+			if d.ValidSince(start) {
+				v.Remark = remarkOf(wire)
+			}
+		case "remarks":
+			v.Remarks = []Remark{}
+			for items := d.Array(); items.Next(); {
+				item := mcpjson.Add(d, &v.Remarks)
+				start2 := d.Mark()
+				var wire2 *string
+				wire2 = mcpjson.Charge(d, new(d.String()))
+				if d.ValidSince(start2) {
+					*item = remarkOf(wire2)
+				}
+			}
+		case "letters":
+			v.Letters = mcpjson.Charge(d, new(unicode.RangeTable))
+			decodeUnicodeRangeTable(d, v.Letters)
+		case "quad":
+			v.Quad = mcpjson.Charge(d, new(quad[Degrees]))
+			decodeQuadDegrees(d, v.Quad)
+		case "outline":
+			start := d.Mark()
+			var wire []Outline
+			decodeConvertingOutline(d, &wire)
+			if d.ValidSince(start) {
+				v.Outline = outlineOf(wire)
+			}
+		}
+	}
+}
+
+func encodeConverting(e *mcpjson.Encoder, v *Converting) {
+	e.BeginObject()
+	if wire, err := fromDegrees(v.Heat); err != nil {
+		e.Field(`"heat":`)
+		e.Fail(err)
+	} else {
+		e.Field(`"heat":`)
+		e.Float64(wire)
+	}
+	if wire, err := fromDegrees(v.Usual); err != nil {
+		e.Field(`"usual":`)
+		e.Fail(err)
+	} else {
+		e.Field(`"usual":`)
+		e.Float64(wire)
+	}
+	e.Field(`"spare":`)
+	if v.Spare == nil {
+		e.Null()
+	} else {
+		if wire, err := fromDegrees(*v.Spare); err != nil {
+			e.Fail(err)
+		} else {
+			e.Float64(wire)
+		}
+	}
+	{
+		wire := fromCode(&v.Code)
+		if wire != "" {
+			e.Field(`"code":`)
+			e.String(wire)
+		}
+	}
+	if len(v.Codes) > 0 {
+		e.Field(`"codes":`)
+		e.BeginArray()
+		for i := range v.Codes {
+			if v.Codes[i] == nil {
+				e.Null()
+			} else {
+				wire2 := fromCode(v.Codes[i])
+				e.String(wire2)
+			}
+		}
+		e.EndArray()
+	}
+	if v.Null == nil {
+		e.Field(`"null":`)
+		e.Null()
+	} else {
+		wire := fromCode(v.Null)
+		e.Field(`"null":`)
+		e.String(wire)
+	}
+	if len(v.ByCode) > 0 {
+		e.Field(`"byCode":`)
+		for item := range mcpjson.Sorted(e, v.ByCode, func(key Code) (string, error) {
+			return mcpjson.StringKey(fromCode(&key))
+		}) {
+			e.BeginArray()
+			for i2 := range item {
+				if wire3, err := fromDegrees(item[i2]); err != nil {
+					e.Fail(err)
+				} else {
+					e.Float64(wire3)
+				}
+			}
+			e.EndArray()
+		}
+	}
+	{
+		wire := fromRemark(v.Remark)
+		if wire != nil {
+			e.Field(`"remark":`)
+			e.String(*wire)
+		}
+	}
+	if v.Remarks != nil {
+		e.Field(`"remarks":`)
+		e.BeginArray()
+		for i := range v.Remarks {
+			wire2 := fromRemark(v.Remarks[i])
+			if wire2 == nil {
+				e.Null()
+			} else {
+				e.String(*wire2)
+			}
+		}
+		e.EndArray()
+	}
+	if v.Letters != nil {
+		e.Field(`"letters":`)
+		encodeUnicodeRangeTable(e, v.Letters)
+	}
+	if v.Quad != nil {
+		e.Field(`"quad":`)
+		encodeQuadDegrees(e, v.Quad)
+	}
+	if v.Outline.Parts != nil {
+		wire := fromOutline(v.Outline)
+		e.Field(`"outline":`)
+		encodeConvertingOutline(e, &wire)
+	}
+	e.EndObject()
+}
+
+var rowFields = []mcpjson.Field{
+	{Name: "String"},
+	{Name: "Bool"},
+	{Name: "Byte", Required: true},
+	{Name: "Int16", Nullable: true},
+	{Name: "Int32"},
+	{Name: "Int64"},
+	{Name: "Float64"},
+	{Name: "Time"},
+	{Name: "Bytes"},
+	{Name: "Code"},
+	{Name: "States"},
+}
+
+func decodeRow(d *mcpjson.Decoder, v *Row) {
+	d.Default("Bool", "true", func(d *mcpjson.Decoder) {
+		v.Bool.Valid = true
+		v.Bool.Bool = d.Bool()
+	})
+	for fields := d.Object(rowFields); fields.Next(); {
+		switch fields.Name() {
+		case "String":
+			v.String.Valid = true
+			v.String.String = d.String()
+			d.MaxLength(3)
+		case "Bool":
+			v.Bool.Valid = true
+			v.Bool.Bool = d.Bool()
+		case "Byte":
+			v.Byte.Valid = true
+			v.Byte.Byte = mcpjson.Int[byte](d)
+		case "Int16":
+			if !d.Null() {
+				v.Int16.Valid = true
+				v.Int16.Int16 = mcpjson.Int[int16](d)
+			}
+		case "Int32":
+			v.Int32.Valid = true
+			v.Int32.Int32 = mcpjson.Int[rune](d)
+		case "Int64":
+			v.Int64 = mcpjson.Charge(d, new(sql.NullInt64))
+			v.Int64.Valid = true
+			v.Int64.Int64 = mcpjson.Int[int64](d)
+		case "Float64":
+			v.Float64.Valid = true
+			v.Float64.Float64 = mcpjson.Float[float64](d)
+		case "Time":
+			v.Time.Valid = true
+			v.Time.Time = d.Date()
+		case "Bytes":
+			v.Bytes.Valid = true
+			v.Bytes.V = d.Base64()
+		case "Code":
+			v.Code.Valid = true
+			start := d.Mark()
+			var wire string
+			wire = d.String()
+			if d.ValidSince(start) {
+				value, err := codeOf(wire)
+				d.Refuse(start, err)
+				copyFrom(&v.Code.V, value)
+			}
+		case "States":
+			v.States = []sql.Null[State]{}
+			for items := d.Array(); items.Next(); {
+				item := mcpjson.Add(d, &v.States)
+				item.Valid = true
+				item.V = State(d.Enum(stateValues...))
+			}
+		}
+	}
+}
+
+func encodeRow(e *mcpjson.Encoder, v *Row) {
+	e.BeginObject()
+	if v.String.Valid {
+		e.Field(`"String":`)
+		e.String(v.String.String)
+	}
+	if v.Bool.Valid {
+		e.Field(`"Bool":`)
+		e.Bool(v.Bool.Bool)
+	}
+	if v.Byte.Valid {
+		e.Field(`"Byte":`)
+		e.Uint(uint64(v.Byte.Byte))
+	}
+	e.Field(`"Int16":`)
+	if !v.Int16.Valid {
+		e.Null()
+	} else {
+		e.Int(int64(v.Int16.Int16))
+	}
+	if v.Int32.Valid {
+		e.Field(`"Int32":`)
+		e.Int(int64(v.Int32.Int32))
+	}
+	if v.Int64 != nil {
+		e.Field(`"Int64":`)
+		if !v.Int64.Valid {
+			e.Null()
+		} else {
+			e.Int(v.Int64.Int64)
+		}
+	}
+	if v.Float64.Valid {
+		e.Field(`"Float64":`)
+		e.Float64(v.Float64.Float64)
+	}
+	if v.Time.Valid {
+		e.Field(`"Time":`)
+		e.Date(v.Time.Time)
+	}
+	if v.Bytes.Valid {
+		e.Field(`"Bytes":`)
+		e.Base64(v.Bytes.V)
+	}
+	if v.Code.Valid {
+		e.Field(`"Code":`)
+		wire := fromCode(&v.Code.V)
+		e.String(wire)
+	}
+	if len(v.States) > 0 {
+		e.Field(`"States":`)
+		e.BeginArray()
+		for i := range v.States {
+			if !v.States[i].Valid {
+				e.Null()
+			} else {
+				e.String(string(v.States[i].V))
+			}
+		}
+		e.EndArray()
+	}
+	e.EndObject()
+}
+
+var patchFields = []mcpjson.Field{
+	{Name: "title", Nullable: true},
+	{Name: "count", Nullable: true},
+	{Name: "state", Nullable: true},
+	{Name: "tags", Nullable: true},
+	{Name: "due", Nullable: true},
+	{Name: "where", Nullable: true},
+	{Name: "labels"},
+	{Name: "raw", Nullable: true},
+}
+
+func decodePatch(d *mcpjson.Decoder, v *Patch) {
+	for fields := d.Object(patchFields); fields.Next(); {
+		switch fields.Name() {
+		case "title":
+			if d.Null() {
+				v.Title.Null = true
+			} else {
+				v.Title.Valid = true
+				v.Title.Value = d.String()
+				d.MinLength(1)
+			}
+		case "count":
+			if d.Null() {
+				v.Count.Null = true
+			} else {
+				v.Count.Valid = true
+				v.Count.Value = mcpjson.Int[int](d)
+			}
+		case "state":
+			if d.Null() {
+				v.State.Null = true
+			} else {
+				v.State.Valid = true
+				v.State.Value = State(d.Enum(stateValues...))
+			}
+		case "tags":
+			if d.Null() {
+				v.Tags.Null = true
+			} else {
+				v.Tags.Valid = true
+				v.Tags.Value = []string{}
+				for items := d.Array(); items.Next(); {
+					*mcpjson.Add(d, &v.Tags.Value) = d.String()
+				}
+				mcpjson.Unique(d, v.Tags.Value)
+			}
+		case "due":
+			if d.Null() {
+				v.Due.Null = true
+			} else {
+				v.Due.Valid = true
+				v.Due.Value = d.Time()
+			}
+		case "where":
+			if d.Null() {
+				v.Where.Null = true
+			} else {
+				v.Where.Valid = true
+				decodePoint(d, &v.Where.Value)
+			}
+		case "labels":
+			v.Labels = map[string]mcp.Optional[string]{}
+			for entries := d.Map(); entries.Next(); {
+				key := d.String()
+				mcpjson.EndKey(d, v.Labels, key)
+				var item mcp.Optional[string]
+				if d.Null() {
+					item.Null = true
+				} else {
+					item.Valid = true
+					item.Value = d.String()
+				}
+				v.Labels[key] = item
+			}
+		case "raw":
+			if d.Null() {
+				v.Raw = []byte("null")
+			} else {
+				v.Raw = json.RawMessage(d.Raw("object"))
+			}
+		}
+	}
+}
+
+func encodePatch(e *mcpjson.Encoder, v *Patch) {
+	e.BeginObject()
+	if !v.Title.IsZero() {
+		e.Field(`"title":`)
+		if !v.Title.Valid {
+			e.Null()
+		} else {
+			e.String(v.Title.Value)
+		}
+	}
+	if !v.Count.IsZero() {
+		e.Field(`"count":`)
+		if !v.Count.Valid {
+			e.Null()
+		} else {
+			e.Int(int64(v.Count.Value))
+		}
+	}
+	if !v.State.IsZero() {
+		e.Field(`"state":`)
+		if !v.State.Valid {
+			e.Null()
+		} else {
+			e.String(string(v.State.Value))
+		}
+	}
+	if !v.Tags.IsZero() {
+		e.Field(`"tags":`)
+		if !v.Tags.Valid {
+			e.Null()
+		} else {
+			e.BeginArray()
+			for i := range v.Tags.Value {
+				e.String(v.Tags.Value[i])
+			}
+			e.EndArray()
+		}
+	}
+	if !v.Due.IsZero() {
+		e.Field(`"due":`)
+		if !v.Due.Valid {
+			e.Null()
+		} else {
+			e.Time(v.Due.Value)
+		}
+	}
+	if !v.Where.IsZero() {
+		e.Field(`"where":`)
+		if !v.Where.Valid {
+			e.Null()
+		} else {
+			encodePoint(e, &v.Where.Value)
+		}
+	}
+	if len(v.Labels) > 0 {
+		e.Field(`"labels":`)
+		for item := range mcpjson.Sorted(e, v.Labels, mcpjson.StringKey) {
+			if !item.Valid {
+				e.Null()
+			} else {
+				e.String(item.Value)
+			}
+		}
+	}
+	if len(v.Raw) > 0 {
+		e.Field(`"raw":`)
+		e.Raw(v.Raw)
+	}
+	e.EndObject()
+}
+
+var renameFields = []mcpjson.Field{
+	{Name: "name", Nullable: true},
+}
+
+func decodeRename(d *mcpjson.Decoder, v *Rename) {
+	for fields := d.Object(renameFields); fields.Next(); {
+		switch fields.Name() {
+		case "name":
+			if d.Null() {
+				v.Name.Null = true
+			} else {
+				v.Name.Valid = true
+				v.Name.Value = d.String()
+			}
+		}
+	}
+}
+
+func encodeRename(e *mcpjson.Encoder, v *Rename) {
+	e.BeginObject()
+	if !v.Name.IsZero() {
+		e.Field(`"name":`)
+		if !v.Name.Valid {
+			e.Null()
+		} else {
+			e.String(v.Name.Value)
+		}
+	}
+	e.EndObject()
+}
+
+var untaggedFields = []mcpjson.Field{
+	{Name: "main", Required: true},
+	{Name: "spare", Nullable: true},
+	{Name: "named"},
+}
+
+func decodeUntagged(d *mcpjson.Decoder, v *Untagged) {
+	for fields := d.Object(untaggedFields); fields.Next(); {
+		switch fields.Name() {
+		case "main":
+			decodeTerm(d, &v.Main)
+		case "spare":
+			if !d.Null() {
+				decodeTerm(d, &v.Spare)
+			}
+		case "named":
+			v.Named = map[string]Term{}
+			for entries := d.Map(); entries.Next(); {
+				key := d.String()
+				mcpjson.EndKey(d, v.Named, key)
+				var item Term
+				decodeTerm(d, &item)
+				v.Named[key] = item
+			}
+		}
+	}
+}
+
+func encodeUntagged(e *mcpjson.Encoder, v *Untagged) {
+	e.BeginObject()
+	if v.Main != nil {
+		e.Field(`"main":`)
+		encodeTerm(e, &v.Main)
+	}
+	if v.Spare != nil {
+		e.Field(`"spare":`)
+		encodeTerm(e, &v.Spare)
+	}
+	if len(v.Named) > 0 {
+		e.Field(`"named":`)
+		for item := range mcpjson.Sorted(e, v.Named, mcpjson.StringKey) {
+			if item == nil {
+				e.Null()
+			} else {
+				encodeTerm(e, &item)
+			}
+		}
+	}
+	e.EndObject()
+}
+
 var pointFields = []mcpjson.Field{
 	{Name: "x", Required: true},
 	{Name: "y"},
@@ -4899,6 +6037,258 @@ func encodeQuad(e *mcpjson.Encoder, v *quad[quad[quad[quad[quad[quad[quad[quad[S
 	e.EndObject()
 }
 
+func copyFrom[T any](to, from *T) {
+	if from != nil {
+		*to = *from
+	}
+}
+
+var unicodeRangeTableFields = []mcpjson.Field{
+	{Name: "R16", Required: true},
+	{Name: "R32", Required: true},
+	{Name: "LatinOffset", Required: true},
+}
+
+func decodeUnicodeRangeTable(d *mcpjson.Decoder, v *unicode.RangeTable) {
+	for fields := d.Object(unicodeRangeTableFields); fields.Next(); {
+		switch fields.Name() {
+		case "R16":
+			v.R16 = []unicode.Range16{}
+			for items := d.Array(); items.Next(); {
+				item := mcpjson.Add(d, &v.R16)
+				start2 := d.Mark()
+				var wire2 [2]uint16
+				d.LimitItems(2)
+				for items3 := d.Array(); items3.Next(); {
+					i3 := items3.Index()
+					wire2[i3] = mcpjson.Int[uint16](d)
+				}
+				d.MinItems(2)
+				if d.ValidSince(start2) {
+					*item = rangeOf(wire2)
+				}
+			}
+		case "R32":
+			v.R32 = []unicode.Range32{}
+			for items := d.Array(); items.Next(); {
+				decodeUnicodeRange32(d, mcpjson.Add(d, &v.R32))
+			}
+		case "LatinOffset":
+			v.LatinOffset = mcpjson.Int[int](d)
+		}
+	}
+}
+
+var quadDegreesFields = []mcpjson.Field{
+	{Name: "A"},
+	{Name: "B"},
+	{Name: "C"},
+	{Name: "D"},
+}
+
+func decodeQuadDegrees(d *mcpjson.Decoder, v *quad[Degrees]) {
+	for fields := d.Object(quadDegreesFields); fields.Next(); {
+		switch fields.Name() {
+		case "A":
+			v.A = mcpjson.Charge(d, new(Degrees))
+			start := d.Mark()
+			var wire float64
+			wire = mcpjson.Float[float64](d)
+			if d.ValidSince(start) {
+				*v.A = degreesOf(wire)
+			}
+		case "B":
+			v.B = mcpjson.Charge(d, new(Degrees))
+			start := d.Mark()
+			var wire float64
+			wire = mcpjson.Float[float64](d)
+			if d.ValidSince(start) {
+				*v.B = degreesOf(wire)
+			}
+		case "C":
+			v.C = mcpjson.Charge(d, new(Degrees))
+			start := d.Mark()
+			var wire float64
+			wire = mcpjson.Float[float64](d)
+			if d.ValidSince(start) {
+				*v.C = degreesOf(wire)
+			}
+		case "D":
+			v.D = mcpjson.Charge(d, new(Degrees))
+			start := d.Mark()
+			var wire float64
+			wire = mcpjson.Float[float64](d)
+			if d.ValidSince(start) {
+				*v.D = degreesOf(wire)
+			}
+		}
+	}
+}
+
+func decodeConvertingOutline(d *mcpjson.Decoder, v *[]Outline) {
+	*v = []Outline{}
+	for items := d.Array(); items.Next(); {
+		item := mcpjson.Add(d, v)
+		start2 := d.Mark()
+		var wire2 []Outline
+		decodeConvertingOutline(d, &wire2)
+		if d.ValidSince(start2) {
+			*item = outlineOf(wire2)
+		}
+	}
+}
+
+func encodeUnicodeRangeTable(e *mcpjson.Encoder, v *unicode.RangeTable) {
+	e.BeginObject()
+	e.Field(`"R16":`)
+	e.BeginArray()
+	for i := range v.R16 {
+		wire2 := fromRange(v.R16[i])
+		e.BeginArray()
+		for i3 := range wire2 {
+			e.Uint(uint64(wire2[i3]))
+		}
+		e.EndArray()
+	}
+	e.EndArray()
+	e.Field(`"R32":`)
+	e.BeginArray()
+	for i := range v.R32 {
+		encodeUnicodeRange32(e, &v.R32[i])
+	}
+	e.EndArray()
+	e.Field(`"LatinOffset":`)
+	e.Int(int64(v.LatinOffset))
+	e.EndObject()
+}
+
+func encodeQuadDegrees(e *mcpjson.Encoder, v *quad[Degrees]) {
+	e.BeginObject()
+	if v.A != nil {
+		e.Field(`"A":`)
+		if wire, err := fromDegrees(*v.A); err != nil {
+			e.Fail(err)
+		} else {
+			e.Float64(wire)
+		}
+	}
+	if v.B != nil {
+		e.Field(`"B":`)
+		if wire, err := fromDegrees(*v.B); err != nil {
+			e.Fail(err)
+		} else {
+			e.Float64(wire)
+		}
+	}
+	if v.C != nil {
+		e.Field(`"C":`)
+		if wire, err := fromDegrees(*v.C); err != nil {
+			e.Fail(err)
+		} else {
+			e.Float64(wire)
+		}
+	}
+	if v.D != nil {
+		e.Field(`"D":`)
+		if wire, err := fromDegrees(*v.D); err != nil {
+			e.Fail(err)
+		} else {
+			e.Float64(wire)
+		}
+	}
+	e.EndObject()
+}
+
+func encodeConvertingOutline(e *mcpjson.Encoder, v *[]Outline) {
+	if !e.Enter(v) {
+		return
+	}
+	e.BeginArray()
+	for i := range *v {
+		wire2 := fromOutline((*v)[i])
+		encodeConvertingOutline(e, &wire2)
+	}
+	e.EndArray()
+	e.Leave()
+}
+
+func init() {
+	mcp.SetOptionalCodec(json.Marshal, json.Unmarshal)
+}
+
+func decodeTerm(d *mcpjson.Decoder, v *Term) {
+	switch d.Choose(termChoices) {
+	case "word":
+		var choice Word
+		choice = Word(d.String())
+		*v = *mcpjson.Charge(d, &choice)
+	case "amount":
+		var choice Amount
+		choice = mcpjson.Float[Amount](d)
+		*v = *mcpjson.Charge(d, &choice)
+	case "switch":
+		var choice Switch
+		choice = Switch(d.Bool())
+		*v = *mcpjson.Charge(d, &choice)
+	case "terms":
+		var choice Terms
+		decodeTerms(d, &choice)
+		*v = *mcpjson.Charge(d, &choice)
+	case "by_id":
+		var choice ByID
+		decodeByID(d, &choice)
+		*v = *mcpjson.Charge(d, &choice)
+	case "by_name":
+		var choice ByName
+		decodeByName(d, &choice)
+		*v = mcpjson.Charge(d, &choice)
+	case "whole":
+		var choice Whole
+		decodeWhole(d, &choice)
+		*v = *mcpjson.Charge(d, &choice)
+	}
+}
+
+func encodeTerm(e *mcpjson.Encoder, v *Term) {
+	switch choice := (*v).(type) {
+	case Word:
+		e.String(string(choice))
+	case *Word:
+		choice = cmp.Or(choice, new(Word))
+		e.String(string(*choice))
+	case Amount:
+		e.Float64(float64(choice))
+	case *Amount:
+		choice = cmp.Or(choice, new(Amount))
+		e.Float64(float64(*choice))
+	case Switch:
+		e.Bool(bool(choice))
+	case *Switch:
+		choice = cmp.Or(choice, new(Switch))
+		e.Bool(bool(*choice))
+	case Terms:
+		encodeTerms(e, &choice)
+	case *Terms:
+		choice = cmp.Or(choice, new(Terms))
+		encodeTerms(e, choice)
+	case ByID:
+		encodeByID(e, &choice)
+	case *ByID:
+		choice = cmp.Or(choice, new(ByID))
+		encodeByID(e, choice)
+	case *ByName:
+		choice = cmp.Or(choice, new(ByName))
+		encodeByName(e, choice)
+	case Whole:
+		encodeWhole(e, &choice)
+	case *Whole:
+		choice = cmp.Or(choice, new(Whole))
+		encodeWhole(e, choice)
+	default:
+		e.Fail(errors.New("its type is not one of the union's variants"))
+	}
+}
+
 var groupFields = []mcpjson.Field{
 	{Name: "shapes", Required: true},
 }
@@ -5055,6 +6445,179 @@ func encodeQuad2(e *mcpjson.Encoder, v *quad[quad[quad[quad[quad[quad[quad[State
 		encodeQuadQuadQuadQuadQuadQuadState(e, v.D)
 	}
 	e.EndObject()
+}
+
+var unicodeRange32Fields = []mcpjson.Field{
+	{Name: "Lo", Required: true},
+	{Name: "Hi", Required: true},
+	{Name: "Stride", Required: true},
+}
+
+func decodeUnicodeRange32(d *mcpjson.Decoder, v *unicode.Range32) {
+	for fields := d.Object(unicodeRange32Fields); fields.Next(); {
+		switch fields.Name() {
+		case "Lo":
+			v.Lo = mcpjson.Int[uint32](d)
+		case "Hi":
+			v.Hi = mcpjson.Int[uint32](d)
+		case "Stride":
+			v.Stride = mcpjson.Int[uint32](d)
+		}
+	}
+}
+
+func encodeUnicodeRange32(e *mcpjson.Encoder, v *unicode.Range32) {
+	e.BeginObject()
+	e.Field(`"Lo":`)
+	e.Uint(uint64(v.Lo))
+	e.Field(`"Hi":`)
+	e.Uint(uint64(v.Hi))
+	e.Field(`"Stride":`)
+	e.Uint(uint64(v.Stride))
+	e.EndObject()
+}
+
+func decodeTerms(d *mcpjson.Decoder, v *Terms) {
+	*v = Terms{}
+	for items := d.Array(); items.Next(); {
+		decodeTerm(d, mcpjson.Add(d, v))
+	}
+}
+
+var byIDFields = []mcpjson.Field{
+	{Name: "id", Required: true},
+	{Name: "rest"},
+}
+
+func decodeByID(d *mcpjson.Decoder, v *ByID) {
+	for fields := d.Object(byIDFields); fields.Next(); {
+		switch fields.Name() {
+		case "id":
+			v.ID = mcpjson.Int[int](d)
+		case "rest":
+			decodeTerm(d, &v.Rest)
+		}
+	}
+}
+
+var byNameFields = []mcpjson.Field{
+	{Name: "name", Required: true},
+	{Name: "id"},
+	{Name: "also", Required: true},
+	{Name: "rest"},
+}
+
+func decodeByName(d *mcpjson.Decoder, v *ByName) {
+	for fields := d.Object(byNameFields); fields.Next(); {
+		switch fields.Name() {
+		case "name":
+			v.Name = d.String()
+		case "id":
+			v.ID = new(mcpjson.Int[int](d))
+		case "also":
+			start := d.Mark()
+			var wire string
+			wire = d.String()
+			if d.ValidSince(start) {
+				value, err := codeOf(wire)
+				d.Refuse(start, err)
+				v.Also = mcpjson.Charge(d, value)
+			}
+		case "rest":
+			decodeTerm(d, &v.Rest)
+		}
+	}
+}
+
+var wholeFields = []mcpjson.Field{
+	{Name: "rest"},
+}
+
+func decodeWhole(d *mcpjson.Decoder, v *Whole) {
+	for fields := d.Object(wholeFields); fields.Next(); {
+		switch fields.Name() {
+		case "rest":
+			decodeTerm(d, &v.Rest)
+		}
+	}
+}
+
+var termChoices = []mcpjson.Choice{
+	{Name: "word", Kind: mcpjson.String},
+	{Name: "amount", Kind: mcpjson.Number},
+	{Name: "switch", Kind: mcpjson.Bool},
+	{Name: "terms", Kind: mcpjson.Array},
+	{Name: "by_id", Kind: mcpjson.Object, Required: []string{"id"}, Optional: []string{"rest"}},
+	{Name: "by_name", Kind: mcpjson.Object, Required: []string{"name", "also"}, Optional: []string{"id", "rest"}},
+	{Name: "whole", Kind: mcpjson.Object, Optional: []string{"rest"}},
+}
+
+func encodeTerms(e *mcpjson.Encoder, v *Terms) {
+	if !e.Enter(v) {
+		return
+	}
+	e.BeginArray()
+	for i := range *v {
+		if (*v)[i] == nil {
+			e.Null()
+		} else {
+			encodeTerm(e, &(*v)[i])
+		}
+	}
+	e.EndArray()
+	e.Leave()
+}
+
+func encodeByID(e *mcpjson.Encoder, v *ByID) {
+	if !e.Enter(v) {
+		return
+	}
+	e.BeginObject()
+	e.Field(`"id":`)
+	e.Int(int64(v.ID))
+	if v.Rest != nil {
+		e.Field(`"rest":`)
+		encodeTerm(e, &v.Rest)
+	}
+	e.EndObject()
+	e.Leave()
+}
+
+func encodeByName(e *mcpjson.Encoder, v *ByName) {
+	if !e.Enter(v) {
+		return
+	}
+	e.BeginObject()
+	e.Field(`"name":`)
+	e.String(v.Name)
+	if v.ID != nil {
+		e.Field(`"id":`)
+		e.Int(int64(*v.ID))
+	}
+	if v.Also != nil {
+		wire := fromCode(v.Also)
+		e.Field(`"also":`)
+		e.String(wire)
+	}
+	if v.Rest != nil {
+		e.Field(`"rest":`)
+		encodeTerm(e, &v.Rest)
+	}
+	e.EndObject()
+	e.Leave()
+}
+
+func encodeWhole(e *mcpjson.Encoder, v *Whole) {
+	if !e.Enter(v) {
+		return
+	}
+	e.BeginObject()
+	if v.Rest != nil {
+		e.Field(`"rest":`)
+		encodeTerm(e, &v.Rest)
+	}
+	e.EndObject()
+	e.Leave()
 }
 
 var quadQuadQuadQuadQuadQuadStateFields = []mcpjson.Field{

@@ -102,7 +102,7 @@ func rounded(v any) any {
 
 func TestDecodedValuesAgreeWithEncodingJSON(t *testing.T) {
 	eachTool(t, true, func(t *testing.T, tool *tool) {
-		if !slices.Contains(standard, tool.Name) {
+		if !slices.Contains(standard, tool.Name) && tool.Name != "patch" {
 			return
 		}
 		schema, g, compared := compile(t, tool.Input), newInstances(tool.random), 0

@@ -69,7 +69,7 @@ func checkPortable(t *testing.T, s mcpjson.Raw) {
 
 func TestOnlyRecursionAndSizeMoveTypesToDefs(t *testing.T) {
 	eachTool(t, false, func(t *testing.T, tool *tool) {
-		want := slices.Contains([]string{"tree", "bounded", "drawing", "table", "wide", "closed"}, tool.Name)
+		want := slices.Contains([]string{"tree", "bounded", "drawing", "table", "wide", "converting", "untagged", "closed"}, tool.Name)
 		if got := tool.Input.Get("$defs") != nil; got != want {
 			t.Errorf("has $defs: %v, want %v", got, want)
 		}

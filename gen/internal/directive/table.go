@@ -74,7 +74,9 @@ var Specs = []Spec{
 	{Name: "prompt", On: "a function or method", Doc: "Offers a message template for a user to choose.", Options: []OptionSpec{
 		nameOption, titleOption, iconOption, toolsetOption, scopeOption,
 	}},
-	{Name: "param", Operand: "NAME", On: "a tool, resource or prompt", Doc: "Describes the plain parameter with that Go name. These are also the keys of a field's jsonschema tag.", Options: TagKeys},
+	{Name: "param", Operand: "NAME", On: "a tool, resource or prompt", Doc: "Describes the plain parameter with that Go name. All but the first are also the keys of a field's jsonschema tag.", Options: append([]OptionSpec{
+		{Name: "hidden", Doc: `It is optional, and accepted but not advertised. On a field, write the tag mcp:"hidden".`},
+	}, TagKeys...)},
 	{Name: "complete", On: "a function or method", Doc: "Suggests values for an argument. Write it again, with every option, to serve another argument too.", Options: []OptionSpec{
 		{Name: "prompt", Value: "NAME", Doc: "The prompt that has the argument."},
 		{Name: "resource", Value: "NAME", Doc: "The resource that has the argument."},
@@ -83,8 +85,9 @@ var Specs = []Spec{
 	{Name: "enum", On: "a named string or integer type", Doc: "Makes an enum of the type's constants. A string type of your module with two or more is one already.", Options: []OptionSpec{
 		{Name: "off", Doc: "Leaves the type a plain string. On a constant, leaves that constant out."},
 	}},
-	{Name: "union", On: "an interface type", Doc: "Makes it one of the package's struct types that implement it.", Options: []OptionSpec{
-		{Name: "key", Value: "NAME", Doc: "The property that names the variant. Default: type."},
+	{Name: "union", On: "an interface type", Doc: "Makes it one of the package's types that implement it.", Options: []OptionSpec{
+		{Name: "key", Value: "NAME", Doc: "The property that names the variant, which is a struct. Default: type."},
+		{Name: "untagged", Doc: "There is no such property. The variants differ in JSON type or in a required property, and need not be structs."},
 	}},
 	{Name: "convert", On: "a function of one value, which may also return an error", Doc: "Makes one type travel as another, wherever this package's features use it.", Options: []OptionSpec{
 		{Name: "in", Doc: "On func(W) T: an argument of type T is sent as a W."},

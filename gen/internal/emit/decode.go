@@ -241,6 +241,9 @@ func (g *generator) decodeKey(p place, u use) block {
 }
 
 func (g *generator) decodeUnion(p place, t *model.Type) block {
+	if t.UnionKey == "" {
+		return g.decodeUntagged(p, t)
+	}
 	args, cases := block{jen.Lit(t.UnionKey)}, block{}
 	for _, v := range t.Variants {
 		variant := place{expr: g.local("variant"), hint: camel(v.Wire)}

@@ -16,6 +16,7 @@ func (g *generator) decodeStruct(p place, t *model.Type) block {
 		entry.set("Name", jen.Lit(f.Name))
 		entry.flag("Required", f.Required)
 		entry.flag("Nullable", f.Nullable)
+		entry.flag("Hidden", f.Unadvertised)
 		entry.flag("KeepEmpty", g.textArgs[t] && !f.Required && f.Type.Deref().Kind == model.String && f.Constraints.Enum == nil)
 		table = append(table, jen.Values(entry...))
 		cases = append(cases, jen.Case(jen.Lit(f.Name)).Block(g.decodeField(p, f)...))

@@ -145,6 +145,9 @@ func (g *generator) keyName(t *model.Type) jen.Code {
 }
 
 func (g *generator) encodeUnion(p place, t *model.Type) block {
+	if t.UnionKey == "" {
+		return g.encodeUntagged(p, t)
+	}
 	var cases block
 	variant := g.local("variant")
 	for _, v := range t.Variants {
@@ -158,9 +161,14 @@ func (g *generator) encodeUnion(p place, t *model.Type) block {
 		}
 		arm(jen.Op("*").Add(g.spell(v.Type.Go)), g.qual("cmp", "Or").Call(variant, jen.Id("new").Call(g.spell(v.Type.Go))))
 	}
+	return block{g.variantSwitch(variant, p, cases)}
+}
+
+// variantSwitch is a type switch on the union at p, which fails for other types.
+func (g *generator) variantSwitch(variant jen.Code, p place, cases block) jen.Code {
 	cases = append(cases, jen.Default().Block(
 		g.write("Fail", g.qual("errors", "New").Call(jen.Lit("its type is not one of the union's variants")))))
-	return block{jen.Switch(jen.Add(variant).Op(":=").Add(p.operand()).Assert(jen.Type())).Block(cases...)}
+	return jen.Switch(jen.Add(variant).Op(":=").Add(p.operand()).Assert(jen.Type())).Block(cases...)
 }
 
 func (g *generator) encodeField(p place, f *model.Field) block {

@@ -43,6 +43,9 @@ func Resource(r *model.Resource) mcp.Resource {
 func Prompt(p *model.Prompt) mcp.Prompt {
 	prompt := mcp.Prompt{Name: p.Name, Title: p.Title, Description: p.Description, Icons: icons(p.Icon), Toolset: p.Toolset, Scopes: p.Scopes}
 	for _, f := range p.Handler.Args.Fields {
+		if f.Unadvertised {
+			continue
+		}
 		prompt.Arguments = append(prompt.Arguments, mcp.PromptArgument{Name: f.Name, Title: f.Title, Description: schema.Describe(f), Required: f.Required})
 	}
 	return prompt

@@ -81,6 +81,7 @@ func (b *builder) tool(t *model.Tool) error {
 	if tool.Timeout != 0 {
 		u.Timeout = tool.Timeout.String()
 	}
+	u.AcceptedSchema = schema.Accepted(t.Handler)
 	record(b.Unlisted.Tools, tool.Name, u)
 	tool.Scopes, tool.Task = nil, mcp.TaskNever
 	return b.server.AddTool(tool, idle[mcp.ToolResult])
@@ -95,7 +96,7 @@ func (b *builder) resource(r *model.Resource) error {
 		u.Blob, u.ContentSchema = r.Handler.Result.Kind == model.ResultBlob, schema.Content(r.Handler)
 	}
 	if r.Template {
-		u.ArgumentSchema = schema.Input(r.Handler)
+		u.ArgumentSchema, u.AcceptedSchema = schema.Input(r.Handler), schema.Accepted(r.Handler)
 	}
 	record(b.Unlisted.Resources, resource.URI, u)
 	resource.Scopes = nil
@@ -104,7 +105,7 @@ func (b *builder) resource(r *model.Resource) error {
 
 func (b *builder) prompt(p *model.Prompt) error {
 	prompt := listing.Prompt(p)
-	u := Unlisted{Toolset: prompt.Toolset, Scopes: prompt.Scopes}
+	u := Unlisted{Toolset: prompt.Toolset, Scopes: prompt.Scopes, AcceptedSchema: schema.Accepted(p.Handler)}
 	if prompt.Arguments != nil {
 		u.ArgumentSchema = schema.Input(p.Handler)
 	}

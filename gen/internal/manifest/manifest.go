@@ -47,6 +47,8 @@ type Feature struct {
 	Unlisted
 	// Input describes the arguments and Output the JSON result. Either may be nil.
 	Input, Output *schema.Schema
+	// Accepted is Input with the hidden arguments. It is nil if there are none.
+	Accepted *schema.Schema
 }
 
 // Listed is what a client is told about a feature.
@@ -77,6 +79,8 @@ type Unlisted struct {
 	// ArgumentSchema has the types that a prompt's arguments or a template's
 	// variables are converted to.
 	ArgumentSchema mcpjson.Raw `json:"argumentSchema,omitempty"`
+	// AcceptedSchema describes all the arguments, if some are hidden.
+	AcceptedSchema mcpjson.Raw `json:"acceptedSchema,omitempty"`
 	// ContentSchema describes a resource that is JSON.
 	ContentSchema mcpjson.Raw `json:"contentSchema,omitempty"`
 }
@@ -200,6 +204,7 @@ func (f *Feature) read(entry mcpjson.Raw) (err error) {
 	}{
 		{"inputSchema", f.InputSchema, &f.Input}, {"argumentSchema", f.ArgumentSchema, &f.Input},
 		{"outputSchema", f.OutputSchema, &f.Output}, {"contentSchema", f.ContentSchema, &f.Output},
+		{"acceptedSchema", f.AcceptedSchema, &f.Accepted},
 	} {
 		if s.text == nil {
 			continue

@@ -126,6 +126,7 @@ func (n needs) decoded(t *Type) {
 	}
 	n.add(t.Kind == Pointer, "new")
 	n.add(t.Kind == Optional, "true")
+	n.add(t.Kind == Union && t.UnionKey == "", "string")
 	if t.Kind == Converted {
 		n.add(t.Conversion.Indirect, "any")
 		n.add(t.Under == Bool, "false")
@@ -138,7 +139,7 @@ func (n needs) decoded(t *Type) {
 		n.spelled(t.Go)
 	}
 	for _, f := range t.Fields {
-		n.add(f.Required || f.Nullable || f.Type.Deref().Kind == String, "true")
+		n.add(f.Required || f.Nullable || f.Unadvertised || f.Type.Deref().Kind == String, "true")
 		n.add(strings.Contains(f.Default, "true"), "true")
 		n.add(f.Nullable && f.Type.ReadsNull() && !f.Type.KeepsNull(), "byte", "false")
 		n.add(f.Default != "" && (f.Nullable || f.Type.Under == Bool) || strings.Contains(f.Default, "false"), "false")

@@ -47,7 +47,7 @@ type Type struct {
 	Fields []*Field    // of a Struct, with embedded structs flattened
 	Values []EnumValue // of an Enum, no two with one Wire or one Go value
 
-	UnionKey string    // of a Union: the property that names the variant
+	UnionKey string    // of a Union: the property that names the variant, or "" if it is untagged
 	Variants []Variant // of a Union
 
 	// Conversion leads between a Converted and its Elem, which is never Hidden.
@@ -153,11 +153,16 @@ type EnumValue struct {
 
 // A Variant is one of the types that a union can hold.
 type Variant struct {
-	Wire  string // the value of the union's key
+	Wire  string // the value of the union's key, if it has one
 	Title string
 	// Type is a Struct with no field named as the key. It may also be used
-	// outside the union, where it has no key.
+	// outside the union, where it has no key. In an untagged union it is any
+	// type that is never null.
 	Type *Type
+	// JSONType is set in an untagged union: "boolean", "number", "string",
+	// "array" or "object". Variants that share one are structs, of which no
+	// object can be two.
+	JSONType string
 	// Pointer says that only *T implements the interface. Otherwise decoding
 	// stores a T, and encoding may meet both T and *T.
 	Pointer bool
@@ -179,6 +184,9 @@ type Field struct {
 	// Required says, when decoded, that the argument must be sent. It is not
 	// set on encoded fields.
 	Required bool
+	// Unadvertised says, when decoded, that the argument is accepted but is in no
+	// schema or list. It is never Required.
+	Unadvertised bool
 	// Nullable says that null is a valid value: by the tag or, when decoded,
 	// because the type is an mcp.Optional.
 	Nullable bool

@@ -35,6 +35,18 @@ func (t *Type) Deref() *Type {
 	return t
 }
 
+// WireDoc returns the comment that describes a value of t to a client: that of
+// the type behind any wrappers or, if that has none, of a conversion's own type.
+func (t *Type) WireDoc() string {
+	if !t.IsWrapper() {
+		return t.Doc
+	}
+	if doc := t.Elem.WireDoc(); doc != "" || t.Kind != Converted {
+		return doc
+	}
+	return t.Doc
+}
+
 // IsObject reports whether t is a Struct, a Map or a pointer to one.
 func (t *Type) IsObject() bool {
 	return t.Kind == Struct || t.Kind == Map || t.Kind == Pointer && t.Elem.IsObject()

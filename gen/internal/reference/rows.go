@@ -97,9 +97,10 @@ func (t *table) add(path *manifest.Path, s *schema.Schema, required, tag string)
 		return
 	}
 	t.members(path, body, tag)
+	labels := schema.ObjectLabels(body.AnyOf)
 	for _, v := range body.AnyOf {
 		property, name := schema.Tag(schema.Body(v))
-		t.add(path.With("("+cmp.Or(strings.Trim(property+"="+name, "="), schema.Body(v).Type)+")"), v, "", property)
+		t.add(path.With("("+cmp.Or(strings.Trim(property+"="+name, "="), labels[v], schema.Body(v).Type)+")"), v, "", property)
 	}
 }
 

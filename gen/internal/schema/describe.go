@@ -14,7 +14,7 @@ import (
 // what its values are, such as a prompt's.
 func Describe(f *model.Field) string {
 	t := f.Type.Deref()
-	text := (&builder{output: true}).describe(cmp.Or(f.Description, t.Doc), t, &f.Constraints)
+	text := (&builder{view: view{output: true}}).describe(cmp.Or(f.Description, f.Type.WireDoc()), t, &f.Constraints)
 	if f.Default != "" {
 		text = paragraphs(text, "Default: "+f.Default+".")
 	}

@@ -15,7 +15,9 @@ import (
 func Form(form *model.Form) mcpjson.Raw {
 	s := &Schema{Type: "object", Properties: jsonschema.NewProperties()}
 	for _, f := range form.Type.Fields {
-		s.Properties.Set(f.Name, control(f))
+		if !f.Unadvertised {
+			s.Properties.Set(f.Name, control(f))
+		}
 		if f.Required {
 			s.Required = append(s.Required, f.Name)
 		}
@@ -28,7 +30,7 @@ func control(f *model.Field) *Schema {
 	t, c := f.Type.Deref(), f.Constraints
 	var s *Schema
 	var unsaid model.Constraints
-	doc := cmp.Or(f.Description, t.Doc)
+	doc := cmp.Or(f.Description, f.Type.WireDoc())
 	switch {
 	case f.Quoted:
 		s, unsaid = &Schema{Type: "string"}, c

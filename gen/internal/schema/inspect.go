@@ -2,6 +2,8 @@ package schema
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/invopop/jsonschema"
 )
@@ -68,6 +70,27 @@ func Unknown(s *Schema) map[string]string {
 		}
 	}
 	return unknown
+}
+
+// IsUntaggedObject reports whether a body is an object that has no [Tag].
+func IsUntaggedObject(s *Schema) bool {
+	property, _ := Tag(s)
+	return s.Type == "object" && property == ""
+}
+
+// ObjectLabels tells a union's untagged objects apart by what they require, as
+// in "object with id". It is empty unless there are several.
+func ObjectLabels(variants []*Schema) map[*Schema]string {
+	labels := map[*Schema]string{}
+	for _, v := range variants {
+		if body := Body(v); IsUntaggedObject(body) {
+			labels[v] = strings.TrimSuffix("object with "+strings.Join(slices.Sorted(slices.Values(body.Required)), ", "), " with ")
+		}
+	}
+	if len(labels) < 2 {
+		return nil
+	}
+	return labels
 }
 
 // Tag returns the property that names a union's variant, and the name. They are

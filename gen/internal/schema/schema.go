@@ -7,6 +7,7 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"strconv"
 
@@ -28,7 +29,15 @@ const headerKeyword = "x-mcp-header"
 const maxInline = 16 << 10
 
 // Input returns the schema of a handler's arguments.
-func Input(h *model.Handler) mcpjson.Raw { return document(h.Args, false) }
+func Input(h *model.Handler) mcpjson.Raw { return document(h.Args, view{}) }
+
+// Accepted is Input with the hidden arguments. It is nil if there are none.
+func Accepted(h *model.Handler) mcpjson.Raw {
+	if all := document(h.Args, view{withHidden: true}); !bytes.Equal(all, Input(h)) {
+		return all
+	}
+	return nil
+}
 
 // Output returns the schema of a tool's structured result, or nil if it has none.
 func Output(h *model.Handler) mcpjson.Raw {
@@ -36,12 +45,12 @@ func Output(h *model.Handler) mcpjson.Raw {
 	case result.Kind != model.ResultValue:
 		return nil
 	case result.Object:
-		return document(result.Type.Deref(), true)
+		return document(result.Type.Deref(), view{output: true})
 	default:
 		wrapper := &model.Type{Kind: model.Struct, Fields: []*model.Field{
 			{Name: "result", Type: result.Type, Nullable: true},
 		}}
-		return document(wrapper, true)
+		return document(wrapper, view{output: true})
 	}
 }
 
@@ -50,26 +59,32 @@ func Content(h *model.Handler) mcpjson.Raw {
 	if h.Result.Kind != model.ResultValue {
 		return nil
 	}
-	return document(h.Result.Type.Deref(), true)
+	return document(h.Result.Type.Deref(), view{output: true})
 }
 
 // document inlines every type that it can, unless that makes too much.
-func document(root *model.Type, output bool) mcpjson.Raw {
+func document(root *model.Type, v view) mcpjson.Raw {
 	// The budget counts only bytes that are sure to be written, so running out
 	// proves the result too big, before inlining can grow exponentially.
-	b := &builder{output: output, budget: maxInline}
+	b := &builder{view: v, budget: maxInline}
 	if s := b.root(root); b.budget >= 0 {
 		if text := marshal(s); len(text) <= maxInline {
 			return text
 		}
 	}
-	b = &builder{output: output, uses: map[*model.Type]int{}}
+	b = &builder{view: v, uses: map[*model.Type]int{}}
 	b.countParts(root)
 	return marshal(b.root(root))
 }
 
+// A view says what a schema is of.
+type view struct {
+	output     bool
+	withHidden bool
+}
+
 type builder struct {
-	output bool
+	view
 	budget int                 // bytes left to write, while uses is nil
 	uses   map[*model.Type]int // if not nil, types used twice go in $defs
 	names  map[*model.Type]string
@@ -92,10 +107,16 @@ func (b *builder) root(t *model.Type) *Schema {
 // countParts counts the mentions of each type below t, were each written once.
 func (b *builder) countParts(t *model.Type) {
 	for _, f := range t.Fields {
-		b.count(f.Type)
+		if !f.Unadvertised || b.withHidden {
+			b.count(f.Type)
+		}
 	}
 	for _, v := range t.Variants {
-		b.countParts(v.Type)
+		if t.UnionKey == "" {
+			b.count(v.Type)
+		} else {
+			b.countParts(v.Type)
+		}
 	}
 	if t.Elem != nil {
 		b.count(t.Elem)
@@ -116,7 +137,7 @@ func (b *builder) of(t *model.Type, c *model.Constraints) *Schema {
 	if c == nil {
 		c = &model.Constraints{}
 	}
-	t = t.Deref()
+	doc, t := t.WireDoc(), t.Deref()
 	const leastBytes = 3 // of a schema or an enum's value, with its comma
 	b.budget -= leastBytes * (1 + len(t.Allowed(c)))
 	if b.uses == nil && b.budget < 0 {
@@ -124,7 +145,7 @@ func (b *builder) of(t *model.Type, c *model.Constraints) *Schema {
 	}
 	if !t.Recursive && b.uses[t] < 2 || c.Elem != nil || c.Enum != nil {
 		s := b.inline(t, c)
-		s.Description = b.describe(t.Doc, t, c)
+		s.Description = b.describe(doc, t, c)
 		return s
 	}
 	s := &Schema{Ref: "#/$defs/" + b.define(t)}

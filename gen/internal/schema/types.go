@@ -51,16 +51,27 @@ func (b *builder) inline(t *model.Type, c *model.Constraints) *Schema {
 		s = b.object(t, "", "")
 	case model.Union:
 		for _, v := range t.Variants {
-			variant := b.object(v.Type, t.UnionKey, v.Wire)
-			variant.Title, variant.Description = v.Title, v.Type.Doc
-			b.budget -= len(t.UnionKey) + len(v.Wire) + len(variant.Description)
-			s.AnyOf = append(s.AnyOf, variant)
+			s.AnyOf = append(s.AnyOf, b.variant(v, t.UnionKey))
 		}
 	}
 	if !b.output {
 		limitToType(s, t)
 		constrain(s, c)
 	}
+	return s
+}
+
+// variant is the schema of one of a union's types. The key may be "".
+func (b *builder) variant(v model.Variant, key string) (s *Schema) {
+	if key == "" {
+		s = b.of(v.Type, nil)
+	} else {
+		s = b.object(v.Type, key, v.Wire)
+		s.Description = v.Type.Doc
+		b.budget -= len(key) + len(v.Wire)
+	}
+	s.Title = v.Title
+	b.budget -= len(s.Description)
 	return s
 }
 
@@ -82,6 +93,10 @@ func (b *builder) object(t *model.Type, key, variant string) *Schema {
 		s.Required = []string{key}
 	}
 	for _, f := range t.Fields {
+		if f.Unadvertised && !b.withHidden {
+			s.AdditionalProperties = nil // or a client that checks its calls would refuse it
+			continue
+		}
 		s.Properties.Set(f.Name, b.property(f))
 		if f.Required || b.output && f.AlwaysWritten() {
 			s.Required = append(s.Required, f.Name)
@@ -104,7 +119,7 @@ func (b *builder) property(f *model.Field) *Schema {
 	if s.Ref != "" {
 		s.Description = f.Description
 	} else {
-		s.Description = b.describe(cmp.Or(f.Description, t.Doc), t, c)
+		s.Description = b.describe(cmp.Or(f.Description, f.Type.WireDoc()), t, c)
 	}
 	b.budget -= len(f.Name) + len(s.Description)
 	if b.output && f.CanBeNull() || !b.output && f.Nullable {
