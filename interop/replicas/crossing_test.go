@@ -110,7 +110,11 @@ func subscriptionsCross(t *testing.T, a, b string) {
 	announce(t, b, "touch_watched_resource")
 	stream.next(t, watched)
 
-	// A new stream takes over, and inherits the subscription.
+	// A new stream takes over, and inherits the subscription. It has no list to
+	// announce, even if b is another release, as the client has read them there.
+	for _, method := range []string{"tools/list", "resources/list", "prompts/list"} {
+		s.request(method, object{}).send(t, b).next(t, `"result"`)
+	}
 	successor := s.bare(http.MethodGet).send(t, b).is(t, http.StatusOK)
 	stream.ends(t)
 	announce(t, a, "touch_watched_resource")
