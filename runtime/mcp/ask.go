@@ -83,7 +83,8 @@ func AskURL(ctx context.Context, key, message, url string) error {
 	_, err := elicit(ctx, key, wire.CanURL, func(e encoder) error {
 		e.String("mode", "url")
 		e.String("message", message)
-		if e.String("url", url); e.rev.Has(wire.ElicitationID) {
+		e.String("url", url)
+		if e.rev.Has(wire.ElicitationID) {
 			e.String("elicitationId", rand.Text())
 		}
 		return nil

@@ -77,7 +77,8 @@ func (e encoder) prompt(p *Prompt) {
 			e.Object("")
 			e.String("name", a.Name)
 			e.display(a.Title, nil)
-			if e.Optional("description", a.Description); a.Required {
+			e.Optional("description", a.Description)
+			if a.Required {
 				e.Bool("required", true)
 			}
 			e.End()
@@ -100,7 +101,8 @@ func (e encoder) display(title string, icons []Icon) {
 	for _, icon := range icons {
 		e.Object("")
 		e.String("src", icon.Src)
-		if e.Optional("mimeType", icon.MIMEType); len(icon.Sizes) > 0 {
+		e.Optional("mimeType", icon.MIMEType)
+		if len(icon.Sizes) > 0 {
 			e.Strings("sizes", icon.Sizes)
 		}
 		e.Optional("theme", icon.Theme)

@@ -142,7 +142,8 @@ func (e encoder) cacheHints(ttl time.Duration, public bool) {
 	if !e.rev.Has(wire.Stateless) {
 		return
 	}
-	if e.Int("ttlMs", ttl.Milliseconds()); public {
+	e.Int("ttlMs", ttl.Milliseconds())
+	if public {
 		e.Literal(`"cacheScope":"public"`)
 	} else {
 		e.Literal(`"cacheScope":"private"`)

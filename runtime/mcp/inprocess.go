@@ -98,7 +98,8 @@ func (in *instance) newCall(ctx context.Context, caller *Caller, method string, 
 	if outer := runFrom(ctx); outer != nil {
 		call.Header, call.Address = outer.from.Header, outer.from.Address
 	}
-	if in.core.Parse(call); call.Fault != nil {
+	in.core.Parse(call)
+	if call.Fault != nil {
 		return nil, &Error{Code: call.Fault.Code, Message: call.Fault.Message}
 	}
 	return call, nil

@@ -31,7 +31,8 @@ func Progress(ctx context.Context, done, total float64, message string) {
 		x.progress, x.progressed = done, true
 		r.notify(wire.Progress, func(b *wire.Builder) {
 			b.ID("progressToken", c.Msg.ProgressToken)
-			if b.Float("progress", done); total > 0 {
+			b.Float("progress", done)
+			if total > 0 {
 				b.Float("total", total)
 			}
 			if r.rev.Has(wire.ProgressMessage) {

@@ -43,7 +43,8 @@ func (r *run) writeMeta(e encoder, meta mcpjson.Raw) {
 	if len(meta) == 0 && !stateless {
 		return
 	}
-	if e.Object("_meta"); stateless {
+	e.Object("_meta")
+	if stateless {
 		e.Literal(r.server.identity)
 	}
 	if len(meta) > 0 {

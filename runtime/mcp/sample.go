@@ -53,7 +53,8 @@ func (s SampleRequest) write(e encoder) error {
 	}
 	e.messages(s.Messages)
 	e.Optional("systemPrompt", s.SystemPrompt)
-	if e.Int("maxTokens", int64(cmp.Or(s.MaxTokens, 1024))); s.Temperature != nil {
+	e.Int("maxTokens", int64(cmp.Or(s.MaxTokens, 1024)))
+	if s.Temperature != nil {
 		e.Float("temperature", *s.Temperature)
 	}
 	if len(s.StopSequences) > 0 {
