@@ -51,8 +51,9 @@ type Invocation struct {
 	// Err is the handler's own error, whatever inner hooks have made of it, or
 	// else what stopped or refused the run. It is nil if next returned nil.
 	Err error
-	// Result is what a tool, resource or prompt returned, unless Err is set. The
-	// hook may replace it with another of the same type.
+	// Result is what a tool, resource or prompt returned, and never a nil pointer.
+	// It is nil if the run failed with an error, or stopped to ask or to become a
+	// task. The hook may replace it with another of the same type.
 	Result Result
 }
 

@@ -252,6 +252,29 @@ func TestHookCanRefuseMaskAndChangeTheContext(t *testing.T) {
 	a.shows(t, "echo refused", "echo panicked: panic: in the hook")
 }
 
+func TestHookGetsAnEmptyResultForNil(t *testing.T) {
+	s := newServer(mcp.Options{})
+	mcp.Must(s.AddTool(mcp.Tool{Name: "a"}, returning(nil)))
+	mcp.Must(s.AddPrompt(mcp.Prompt{Name: "a"}, func(context.Context, *mcp.Request) (*mcp.PromptResult, error) { return nil, nil }))
+	mcp.Must(s.AddResource(mcp.Resource{URI: "a://b"}, func(context.Context, *mcp.Request) (*mcp.ResourceResult, error) { return nil, nil }))
+	s.UseHook(func(ctx context.Context, inv *mcp.Invocation, next func(context.Context) error) error {
+		err, meta := next(ctx), []byte(`{"seen":true}`)
+		switch result := inv.Result.(type) {
+		case *mcp.ToolResult:
+			result.Meta = meta
+		case *mcp.PromptResult:
+			result.Meta = meta
+		case *mcp.ResourceResult:
+			result.Meta = meta
+		}
+		return err
+	})
+	p := connect(t, s, handshake, "{}")
+	for method, params := range map[string]string{"tools/call": `"name":"a"`, "prompts/get": `"name":"a"`, "resources/read": `"uri":"a://b"`} {
+		same(t, p.result(method, params).Get("_meta"), `{"seen":true}`)
+	}
+}
+
 func TestGoexitCountsAsAPanic(t *testing.T) {
 	taskTest(t, mcp.TaskOptional, goexit, func(t *testing.T, s *mcp.Server, p *peer) {
 		same(t, p.status(p.startTask(""), "failed").Get("error"), `{"code":-32603,"message":"internal error"}`)

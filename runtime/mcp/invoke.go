@@ -135,11 +135,31 @@ func (h *hookedRun) execute(ctx context.Context) error {
 	if err != nil && outcome != OutcomeInputRequired && outcome != OutcomeTaskStarted {
 		return h.fail(outcome, err)
 	}
-	if h.paused = err; err != nil {
+	h.paused = err
+	if err != nil {
 		result = nil
 	}
-	h.inv.Outcome, h.inv.Err, h.inv.Result = outcome, nil, result
+	h.inv.Outcome, h.inv.Err, h.inv.Result = outcome, nil, orEmpty(result)
 	return nil
+}
+
+// orEmpty replaces a handler's nil result, so that a hook can read the fields of any.
+func orEmpty(result Result) Result {
+	switch result := result.(type) {
+	case *ToolResult:
+		if result == nil {
+			return new(ToolResult)
+		}
+	case *ResourceResult:
+		if result == nil {
+			return new(ResourceResult)
+		}
+	case *PromptResult:
+		if result == nil {
+			return new(PromptResult)
+		}
+	}
+	return result
 }
 
 // checkSendable finds a result that cannot be written while the hooks can still
