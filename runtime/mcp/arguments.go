@@ -3,7 +3,9 @@ package mcp
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/internal/hostkeys"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -13,17 +15,23 @@ import (
 // Most repairs are the decoder's. This file has those that it cannot make alone,
 // and those for handlers that read Request.Arguments without it.
 
+// calledByGeneratedCode reports whether the function that calls it was called from
+// a file that mcpgen wrote. Such a handler decodes before it does anything else, so
+// it is safe to run again if decoding fails. Nothing says that of one written by
+// hand, and code from earlier releases has no other mark.
+func calledByGeneratedCode() bool {
+	_, file, _, _ := runtime.Caller(2)
+	return strings.HasSuffix(file, "/mcp_gen.go")
+}
+
 // handleTool runs a tool's handler on repaired arguments.
 func (e *entry) handleTool(ctx context.Context, req *Request) (*ToolResult, error) {
 	req = req.withObject()
-	if hosts := req.mode != mcpjson.Strict && e.dropsHostKeys.Load(); hosts || e.ignoresAny() {
+	if hosts := req.mode != mcpjson.Strict && e.dropsHostKeys; hosts || e.ignoresAny() {
 		req = e.withoutExtraKeys(req, hosts)
 	}
 	result, err := e.tool(ctx, req)
-	if req.decoded && e.dropsHostKeys.Load() {
-		e.dropsHostKeys.Store(false) // its decoder drops them without a pass of its own
-	}
-	if err != nil {
+	if err != nil && e.generated {
 		if again := req.withoutBlanks(err); again != nil && !e.mirrorsBlank(req.Arguments) {
 			return e.tool(ctx, again)
 		}
@@ -35,7 +43,7 @@ func (e *entry) handleTool(ctx context.Context, req *Request) (*ToolResult, erro
 func (e *entry) handlePrompt(ctx context.Context, req *Request) (*PromptResult, error) {
 	req = req.withObject()
 	result, err := e.prompt(ctx, req)
-	if again := req.withoutBlanks(err); again != nil {
+	if again := req.withoutBlanks(err); again != nil && e.generated {
 		return e.prompt(ctx, again)
 	}
 	return result, err
@@ -61,7 +69,7 @@ func (r *Request) withObject() *Request {
 // its own decoder's refusal of "" or "null" for an optional argument.
 func (r *Request) withoutBlanks(err error) *Request {
 	faults, ok := errors.AsType[*mcpjson.Faults](err)
-	if !ok || !r.decoded || !errors.Is(r.codec.Decoder.Err(), faults) || !faults.HasBlanks() {
+	if !ok || !faults.HasBlanks() || !errors.Is(r.buffers().Decoder.Err(), faults) {
 		return nil
 	}
 	again := *r

@@ -40,12 +40,12 @@ func pageSize(_ context.Context, req *mcp.Request) (string, error) {
 
 func argumentServer(options mcp.Options) *mcp.Server {
 	s := newServer(options)
-	addTool(s, "page", pageSize)
-	mcp.Must(s.AddTool(mcp.Tool{Name: "timed", Timeout: time.Hour}, textHandler(pageSize)))
+	addGeneratedTool(s, mcp.Tool{Name: "page"}, textHandler(pageSize))
+	addGeneratedTool(s, mcp.Tool{Name: "timed", Timeout: time.Hour}, textHandler(pageSize))
 	mcp.Must(s.AddTool(mcp.Tool{Name: "closed", InputSchema: mcpjson.Raw(closedSchema)}, textHandler(echo)))
-	mcp.Must(s.AddTool(mcp.Tool{
+	addGeneratedTool(s, mcp.Tool{
 		Name: "mirrored", InputSchema: mcpjson.Raw(`{"type":"object","properties":{"limit":{"type":"integer","x-mcp-header":"Limit"}}}`),
-	}, textHandler(pageSize)))
+	}, textHandler(pageSize))
 	addTool(s, "form", func(ctx context.Context, _ *mcp.Request) (string, error) {
 		v, err := mcp.Ask(ctx, "page", "Which?", mcpjson.Raw(`{"type":"object","properties":{}}`), decodePage)
 		return fmt.Sprint(v.Limit), err
@@ -95,20 +95,23 @@ func TestStrictDropsOnlyTheIgnoredArguments(t *testing.T) {
 	}
 }
 
-func TestHandlerRunsAgainOnlyForItsOwnDecodersBlanks(t *testing.T) {
+func TestGeneratedHandlerRunsAgainOnlyForItsOwnDecodersBlanks(t *testing.T) {
 	s, runs, hooked := newServer(mcp.Options{}), 0, 0
 	s.UseHook(func(ctx context.Context, _ *mcp.Invocation, next func(context.Context) error) error {
 		hooked++
 		return next(ctx)
 	})
-	addTool(s, "page", func(ctx context.Context, req *mcp.Request) (string, error) { runs++; return pageSize(ctx, req) })
-	addTool(s, "relay", func(ctx context.Context, req *mcp.Request) (string, error) {
+	addGeneratedTool(s, mcp.Tool{Name: "page"}, textHandler(func(ctx context.Context, req *mcp.Request) (string, error) {
+		runs++
+		return pageSize(ctx, req)
+	}))
+	addGeneratedTool(s, mcp.Tool{Name: "relay"}, textHandler(func(ctx context.Context, req *mcp.Request) (string, error) {
 		runs++
 		if _, err := pageSize(ctx, req); err != nil {
 			return "", err
 		}
 		return pageSize(ctx, &mcp.Request{Arguments: mcpjson.Raw(`{"limit":""}`)})
-	})
+	}))
 	p := connect(t, s, handshake, "{}")
 	for _, c := range []struct {
 		tool, sent string
@@ -121,12 +124,48 @@ func TestHandlerRunsAgainOnlyForItsOwnDecodersBlanks(t *testing.T) {
 	}
 }
 
+func TestHandWrittenHandlerNeverRunsAgain(t *testing.T) {
+	s, runs := newServer(mcp.Options{}), 0
+	actFirst := func(ctx context.Context, req *mcp.Request) (string, error) { runs++; return pageSize(ctx, req) }
+	addTool(s, "page", actFirst)
+	mcp.Must(s.AddSyncTool(mcp.Tool{Name: "sync"}, textHandler(actFirst)))
+	mcp.Must(s.AddPrompt(mcp.Prompt{Name: "page"}, func(ctx context.Context, req *mcp.Request) (*mcp.PromptResult, error) {
+		_, err := actFirst(ctx, req)
+		return nil, err
+	}))
+	p := connect(t, s, handshake, "{}")
+	for _, name := range []string{"page", "sync"} {
+		says(t, p.call(name, `{"limit":""}`), "error: Invalid arguments for "+name+":\n- limit: must be an integer, got \"\"")
+	}
+	p.fails("prompts/get", `"name":"page","arguments":{"limit":"null"}`, mcp.CodeInvalidParams, "must be an integer")
+	if runs != 3 {
+		t.Errorf("3 requests made %d runs", runs)
+	}
+}
+
+func TestHostKeysAreDroppedFromEveryCall(t *testing.T) {
+	s := newServer(mcp.Options{})
+	mcp.Must(s.AddTool(mcp.Tool{Name: "closed", InputSchema: mcpjson.Raw(closedSchema)}, textHandler(func(_ context.Context, req *mcp.Request) (string, error) {
+		return fmt.Sprint(req.Decoder().Any("")), nil
+	})))
+	p := connect(t, s, handshake, "{}")
+	for range 2 {
+		says(t, p.call("closed", `{"text":"a","wait_for_previous":true}`), "map[text:a]")
+	}
+}
+
+func TestMountedAndEditedToolKeepsItsRepairs(t *testing.T) {
+	s := mounted("a", argumentServer(mcp.Options{}))
+	mcp.Must(s.EditTool("a_page", func(t *mcp.Tool) { t.Title = "Page" }))
+	says(t, connect(t, s, handshake, "{}").call("a_page", `{"limit":""}`), "20 0")
+}
+
 func TestPromptTakesABlankAsAbsent(t *testing.T) {
 	s := newServer(mcp.Options{})
-	mcp.Must(s.AddPrompt(mcp.Prompt{Name: "page"}, func(ctx context.Context, req *mcp.Request) (*mcp.PromptResult, error) {
+	addGeneratedPrompt(s, mcp.Prompt{Name: "page"}, func(ctx context.Context, req *mcp.Request) (*mcp.PromptResult, error) {
 		size, err := pageSize(ctx, req)
 		return &mcp.PromptResult{Description: size}, err
-	}))
+	})
 	p := connect(t, s, handshake, "{}")
 	same(t, p.result("prompts/get", `"name":"page","arguments":{"limit":"null"}`).Get("description"), `"20 0"`)
 }

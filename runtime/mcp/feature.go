@@ -66,9 +66,11 @@ type handlers struct {
 	resource ResourceHandler
 	prompt   PromptHandler
 	overdue  *atomic.Int64 // runs of a tool that go on after their timeout
+	// generated says that mcpgen wrote the handler of a tool or prompt.
+	generated bool
 	// dropsHostKeys says that a tool's arguments are searched for the keys that
-	// hosts add, because its schema refuses them and it has yet to use a decoder.
-	dropsHostKeys *atomic.Bool
+	// hosts add, because its schema refuses them. A generated decoder drops them itself.
+	dropsHostKeys bool
 	// callAsTask serves a call to a tool whose Task is not TaskNever.
 	callAsTask func(r *run, ctx context.Context, e *entry, req *Request) (Result, error)
 	// prepare checks an entry's description, and fills in what follows from it.

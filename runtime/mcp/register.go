@@ -29,7 +29,9 @@ func Must(err error) {
 // object of type "object".
 func (s *Server) AddTool(t Tool, handler ToolHandler) error {
 	s.useTasks()
-	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler, prepare: prepareTool, callAsTask: (*run).callTaskTool}})
+	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{
+		tool: handler, generated: calledByGeneratedCode(), prepare: prepareTool, callAsTask: (*run).callTaskTool,
+	}})
 }
 
 // AddSyncTool is [Server.AddTool] for a tool whose Task is [TaskNever], and fails
@@ -39,7 +41,7 @@ func (s *Server) AddSyncTool(t Tool, handler ToolHandler) error {
 	if t.Task != TaskNever {
 		return fmt.Errorf("cannot add tool %q: it runs as a task, so add it with AddTool", t.Name)
 	}
-	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler, prepare: prepareTool}})
+	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler, generated: calledByGeneratedCode(), prepare: prepareTool}})
 }
 
 // AddResource adds a resource or a template, before or while serving; clients
@@ -53,7 +55,7 @@ func (s *Server) AddResource(r Resource, handler ResourceHandler) error {
 // AddPrompt adds a prompt, before or while serving; clients hear of the
 // change. It fails if the name is illegal or taken.
 func (s *Server) AddPrompt(p Prompt, handler PromptHandler) error {
-	return s.add(&entry{Feature: Feature{Prompt: &p}, handlers: handlers{prompt: handler, prepare: preparePrompt}})
+	return s.add(&entry{Feature: Feature{Prompt: &p}, handlers: handlers{prompt: handler, generated: calledByGeneratedCode(), prepare: preparePrompt}})
 }
 
 func (s *Server) add(e *entry) error {
@@ -108,8 +110,7 @@ func prepareTool(e *entry) (err error) {
 	if t.Timeout > 0 && e.overdue == nil {
 		e.overdue = new(atomic.Int64)
 	}
-	e.dropsHostKeys = new(atomic.Bool)
-	e.dropsHostKeys.Store(refusesUnknownKeys(t.InputSchema))
+	e.dropsHostKeys = !e.generated && refusesUnknownKeys(t.InputSchema)
 	e.headers, err = wire.HeaderParams(t.InputSchema)
 	return cmp.Or(err, describable(func(e encoder) { e.tool(t) }))
 }

@@ -24,11 +24,10 @@ type Request struct {
 	run     *run
 	codec   *core.Call // lends its decoder and encoder
 	mode    mcpjson.Mode
-	decoded bool            // Decoder has been called
 	refused *mcpjson.Faults // by the first attempt, if this is the second
 
-	// For a mounted feature: how many servers down the request has come, and what
-	// precedes Name in the outermost.
+	// For a mounted feature: the server that the request has come down to, how many
+	// mounts down that is, and what precedes Name in the outermost server.
 	depth  int
 	prefix string
 }
@@ -43,9 +42,8 @@ func (r *Request) buffers() *core.Call {
 // Decoder returns a decoder at the start of the arguments. A handler that
 // returns the decoder's error gives the client every fault at once.
 //
-// Decode before any side effect. If that error is because an optional argument
-// cannot take "" or "null", the handler is run once more, and the argument is
-// then absent.
+// Generated handlers take "" or "null" as absent where an optional argument cannot
+// have that value. For one of your own to do so, see [mcpjson.Decoder.OmitBlanks].
 func (r *Request) Decoder() *mcpjson.Decoder {
 	d := &r.buffers().Decoder
 	if r.run != nil {
@@ -56,7 +54,6 @@ func (r *Request) Decoder() *mcpjson.Decoder {
 	if r.refused != nil {
 		d.OmitBlanks(r.refused)
 	}
-	r.decoded = true
 	return d
 }
 
@@ -81,6 +78,5 @@ func (r *Request) ID() mcpjson.Raw {
 func (r *Request) detach() *Request {
 	detached := *r
 	detached.Arguments, detached.codec = slices.Clone(r.Arguments), nil
-	detached.decoded = false
 	return &detached
 }

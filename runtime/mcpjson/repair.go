@@ -109,7 +109,7 @@ func (f *Faults) HasBlanks() bool { return len(f.blanks) > 0 }
 
 // OmitBlanks makes the blanks that an earlier attempt at the same input refused
 // count as absent. Call it after Reset, and decode into a fresh value. Package
-// mcp does this for tools, prompts and forms.
+// mcp does this for forms, and for generated tools and prompts.
 func (d *Decoder) OmitBlanks(earlier *Faults) { d.omitted = earlier.blanks }
 
 // mayBeBlank is a quick look at the string that starts at pos.
