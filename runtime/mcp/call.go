@@ -18,14 +18,14 @@ func (in *instance) HeaderParams(name []byte) []wire.HeaderParam {
 	return nil
 }
 
-// refuseMismatch refuses a call whose headers disagree with its arguments,
-// without giving a hidden tool away.
-func (r *run) refuseMismatch() error {
-	if r.entry == nil || r.entry.judge(r, &r.from).Has(catalog.Hidden) {
-		return r.unknownTool(&r.req)
-	}
-	return &Error{Code: CodeHeaderMismatch, Message: r.call.Mismatch}
+// mayBeHidden reports whether the tool that the request names might not exist for
+// it. A user's filter cannot be asked yet, as it may need what middleware adds.
+func (r *run) mayBeHidden() bool {
+	return r.entry == nil || r.entry.filtered() || r.entry.judge(r, &r.from).Has(catalog.Hidden)
 }
+
+// mismatch refuses a call whose headers disagree with its arguments.
+func (r *run) mismatch() error { return &Error{Code: CodeHeaderMismatch, Message: r.call.Mismatch} }
 
 // unknownTool repeats the name that the client sent: if that is an alias of a
 // hidden tool, the tool's own name would give it away.
@@ -42,10 +42,13 @@ func (r *run) callTool(ctx context.Context, req *Request) (Result, error) {
 	if name := req.prefix + req.Name; e == nil || e.Tool == nil || e.Name != name {
 		e = r.server.catalog.Find(catalog.Tools, name) // middleware chose another
 	}
-	if exists, err := r.access(ctx, e); !exists {
+	switch exists, err := r.access(ctx, e); {
+	case !exists:
 		return nil, r.unknownTool(req)
-	} else if err != nil {
+	case err != nil:
 		return nil, err
+	case r.call.Mismatch != "":
+		return nil, r.mismatch()
 	}
 	req.Arguments = r.ownArguments(e, req.Arguments)
 	ctx, req, middleware := descend(ctx, e, req)

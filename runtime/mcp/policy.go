@@ -102,6 +102,11 @@ func (e *entry) ignoresAny() bool {
 	return len(e.server.policy.Load().ignored) > 0 || e.inner != nil && e.inner.ignoresAny()
 }
 
+// filtered reports whether a user's filter applies to the feature.
+func (e *entry) filtered() bool {
+	return e.server.policy.Load().personal || e.inner != nil && e.inner.filtered()
+}
+
 // hooked reports whether any hook applies to the feature.
 func (e *entry) hooked() bool {
 	return len(e.server.policy.Load().hooks) > 0 || e.Tool != nil && len(e.Tool.Hooks) > 0 || e.inner != nil && e.inner.hooked()

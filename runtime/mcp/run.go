@@ -154,8 +154,9 @@ func (r *run) serve() (Result, error) {
 	} else {
 		r.req.Name = wire.Text(r.call.Msg.Subject())
 	}
-	if r.call.Mismatch != "" {
-		return nil, r.refuseMismatch()
+	// A hidden tool must take the same path as one that does not exist.
+	if r.call.Mismatch != "" && !r.mayBeHidden() {
+		return nil, r.mismatch()
 	}
 	if handler := r.server.handler.Load(); handler != nil {
 		return (*handler)(r, &r.req)
