@@ -42,7 +42,7 @@ func (r *run) callTool(ctx context.Context, req *Request) (Result, error) {
 	if name := req.prefix + req.Name; e == nil || e.Tool == nil || e.Name != name {
 		e = r.server.catalog.Find(catalog.Tools, name) // middleware chose another
 	}
-	switch exists, err := r.access(ctx, e); {
+	switch exists, err := r.access(ctx, req.confine(e)); {
 	case !exists:
 		return nil, r.unknownTool(req)
 	case err != nil:

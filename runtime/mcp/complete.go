@@ -40,7 +40,7 @@ func Argument(ctx context.Context, name string) string {
 const maxCompletions = 100
 
 func (r *run) complete(ctx context.Context, req *Request) (Result, error) {
-	e, completers, err := r.findCompleters(ctx, r.call.Msg.Param("ref"))
+	e, completers, err := r.findCompleters(ctx, req, r.call.Msg.Param("ref"))
 	if err != nil {
 		return nil, err
 	}
@@ -72,10 +72,10 @@ func (r *run) complete(ctx context.Context, req *Request) (Result, error) {
 	}}, nil
 }
 
-func (r *run) findCompleters(ctx context.Context, ref mcpjson.Raw) (*entry, map[string]Completer, error) {
+func (r *run) findCompleters(ctx context.Context, req *Request, ref mcpjson.Raw) (*entry, map[string]Completer, error) {
 	switch wire.Text(ref.Get("type")) {
 	case "ref/prompt":
-		e, err := r.findPrompt(ctx, wire.Text(ref.Get("name")))
+		e, err := r.findPrompt(ctx, req, wire.Text(ref.Get("name")))
 		if err != nil {
 			return nil, nil, err
 		}

@@ -79,7 +79,7 @@ func (s *Server) replaceEdited(kind FeatureKind, name string, edit func(*Feature
 	if old == nil {
 		return errNoSuchFeature
 	}
-	e := &entry{Feature: old.clone(), handlers: old.handlers, server: s, inner: old.inner, mount: old.mount}
+	e := &entry{Feature: old.clone(), handlers: old.handlers, server: s, serial: old.serial, inner: old.inner, mount: old.mount}
 	s.useTasks() // the edit may make a tool a task
 	e.callAsTask = (*run).callTaskTool
 	edit(&e.Feature)

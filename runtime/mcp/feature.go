@@ -48,6 +48,7 @@ type entry struct {
 	Feature
 	handlers
 	server *Server // whose filters and hooks apply to it under this name
+	serial uint64  // from serials, when that server first had it
 
 	headers  []wire.HeaderParam // of a tool
 	profiled [2]profiledTool    // of a tool, for each schema profile but full
@@ -93,6 +94,12 @@ func (e *entry) Keys() []string {
 	}
 	return []string{e.Name}
 }
+
+// serials numbers the adding of features and the mounting of servers.
+var serials atomic.Uint64
+
+// Serial implements catalog.Entry.
+func (e *entry) Serial() uint64 { return e.serial }
 
 // locate returns where a catalog keeps the feature that has a name or URI.
 func locate(kind FeatureKind, name string) (section catalog.Section, key string) {

@@ -25,7 +25,8 @@ var mounting sync.Mutex
 // Both servers' filters, hooks and middleware apply, this one's first, and each
 // sees the names as its own server has them. So do both servers' options that
 // select features or shape arguments. The child's middleware sees calls, reads,
-// prompts and completions, but no lists. Its extensions are not mounted.
+// prompts and completions, but no lists, and can turn a request only to another of
+// the child's features. Its extensions are not mounted.
 //
 // Mount fails if a name or URI would be illegal or is taken, or if the child
 // already holds this server. A feature that the child gains later under such a
@@ -47,7 +48,7 @@ func (s *Server) mount(prefix string, child *Server) error {
 	if child == nil || child.holds(s) {
 		return errors.New("the server is nil, or would end up inside itself")
 	}
-	m := &mount{parent: s, child: child}
+	m := &mount{parent: s, child: child, serial: serials.Add(1)}
 	if prefix != "" {
 		if err := checkNames(prefix); err != nil {
 			return err
@@ -97,6 +98,7 @@ func (s *Server) mountedIn() []*Server {
 type mount struct {
 	parent, child *Server
 	prefix        string
+	serial        uint64
 }
 
 func (m *mount) mounted() *Server { return m.child }
@@ -154,6 +156,7 @@ func (m *mount) index(outer *[]*entry) int {
 
 func (m *mount) rename(inner *entry) (*entry, error) {
 	e := &entry{Feature: inner.clone(), handlers: inner.handlers, server: m.parent, inner: inner, mount: m}
+	e.serial = max(inner.serial, m.serial)
 	switch e.Kind {
 	case FeatureTool:
 		e.Tool.Name = m.prefix + e.Tool.Name
@@ -199,11 +202,24 @@ func descend(ctx context.Context, e *entry, req *Request) (context.Context, *Req
 		}
 	}
 	passed := *req
-	passed.depth = depth
+	passed.within, passed.depth = inner.server, depth
 	if e.Kind != FeatureResource && req.Name != "" {
 		passed.prefix, passed.Name = strings.TrimSuffix(e.Name, inner.Name), inner.Name
 	}
 	return withServer(ctx, inner.server), &passed, middleware
+}
+
+// confine returns e, or nil if a mounted server's middleware has turned the request
+// to a feature that is not that server's. It would miss that feature's middleware.
+func (r *Request) confine(e *entry) *entry {
+	inner := e
+	for i := 0; i < r.depth && inner != nil; i++ {
+		inner = inner.inner
+	}
+	if r.depth > 0 && (inner == nil || inner.server != r.within) {
+		return nil
+	}
+	return e
 }
 
 // home returns the server that the feature was added to.

@@ -98,6 +98,61 @@ func TestMountedServerStaysLive(t *testing.T) {
 	same(t, p.read().Get("params").Get("uri"), `"a://b"`)
 }
 
+func TestMountedServerCannotTakeOverAnothersFeature(t *testing.T) {
+	first, second := mcp.NewServer(mcp.Options{}), mcp.NewServer(mcp.Options{})
+	addTool(second, "pay", failing(fmt.Errorf("the second's")))
+	mcp.Must(second.AddResource(mcp.Resource{URI: "a://b"}, echoResource))
+	s := mounted("", first)
+	mcp.Must(s.Mount("", second))
+	addTool(first, "pay", failing(fmt.Errorf("the first's")))
+	mcp.Must(first.AddResource(mcp.Resource{URI: "a://b", Title: "The first's"}, echoResource))
+	mcp.Must(second.EditTool("pay", func(t *mcp.Tool) { t.Title = "Pay" }))
+
+	p := connect(t, s, modern, "{}")
+	p.lists("tools/list", "echo pay")
+	says(t, p.call("pay", "{}"), "error: the second's")
+	if all := s.Resources(); len(all) != 1 || all[0].Title != "" {
+		t.Errorf("the resources are %+v", all)
+	}
+	second.RemoveTool("pay")
+	says(t, p.call("pay", "{}"), "error: the first's")
+}
+
+func TestMountedMiddlewareReachesOnlyItsOwnServer(t *testing.T) {
+	server := func(name string) *mcp.Server {
+		s := mcp.NewServer(mcp.Options{})
+		addTool(s, name, echo)
+		mcp.Must(s.AddPrompt(mcp.Prompt{Name: name}, echoPrompt))
+		mcp.Must(s.AddResource(mcp.Resource{URI: "app://" + name}, echoResource))
+		return s
+	}
+	forwarding, guarded, target := server("old"), server("secret"), ""
+	mcp.Must(forwarding.Mount("", server("new")))
+	forwarding.Use(func(next mcp.Handler) mcp.Handler {
+		return func(ctx context.Context, req *mcp.Request) (mcp.Result, error) {
+			req.Name = strings.Replace(req.Name, "old", target, 1)
+			return next(ctx, req)
+		}
+	})
+	guarded.Use(func(mcp.Handler) mcp.Handler {
+		return func(context.Context, *mcp.Request) (mcp.Result, error) { return nil, fmt.Errorf("refused") }
+	})
+	s := mounted("a", forwarding)
+	mcp.Must(s.Mount("a", guarded))
+
+	p := connect(t, s, modern, "{}")
+	for _, c := range [][3]string{
+		{"tools/call", `"name":"a_old"`, "unknown tool"},
+		{"prompts/get", `"name":"a_old"`, "unknown prompt"},
+		{"resources/read", `"uri":"app://old"`, "not found"},
+	} {
+		target = "new"
+		p.result(c[0], c[1])
+		target = "secret"
+		p.fails(c[0], c[1], mcp.CodeInvalidParams, c[2])
+	}
+}
+
 func TestBothServersRulesApplyToAMountedTool(t *testing.T) {
 	child := mcp.NewServer(mcp.Options{ReadOnly: true, Strict: true})
 	for _, name := range []string{"open", "closed", "covered"} {

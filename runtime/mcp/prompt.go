@@ -45,8 +45,8 @@ type PromptResult struct {
 }
 
 // findPrompt returns a prompt that the request may use.
-func (r *run) findPrompt(ctx context.Context, name string) (*entry, error) {
-	e := r.server.catalog.Find(catalog.Prompts, name)
+func (r *run) findPrompt(ctx context.Context, req *Request, name string) (*entry, error) {
+	e := req.confine(r.server.catalog.Find(catalog.Prompts, name))
 	exists, err := r.access(ctx, e)
 	if !exists {
 		return nil, invalidParams("unknown prompt " + wire.Quote(name))
@@ -55,7 +55,7 @@ func (r *run) findPrompt(ctx context.Context, name string) (*entry, error) {
 }
 
 func (r *run) getPrompt(ctx context.Context, req *Request) (Result, error) {
-	e, err := r.findPrompt(ctx, req.prefix+req.Name)
+	e, err := r.findPrompt(ctx, req, req.prefix+req.Name)
 	if err != nil {
 		return nil, err
 	}

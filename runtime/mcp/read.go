@@ -35,7 +35,7 @@ func (r *run) readResource(ctx context.Context, req *Request) (Result, error) {
 		return nil, errLongURI
 	}
 	e, variables := r.server.findResource(req.Name)
-	if exists, err := r.access(ctx, e); !exists {
+	if exists, err := r.access(ctx, req.confine(e)); !exists {
 		return nil, r.notFound(req.Name)
 	} else if err != nil {
 		return nil, err

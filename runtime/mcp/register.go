@@ -59,7 +59,7 @@ func (s *Server) AddPrompt(p Prompt, handler PromptHandler) error {
 }
 
 func (s *Server) add(e *entry) error {
-	e.server = s
+	e.server, e.serial = s, serials.Add(1)
 	err := e.prepare(e)
 	if err == nil {
 		section, _ := locate(e.Kind, e.Name)

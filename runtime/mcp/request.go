@@ -28,6 +28,7 @@ type Request struct {
 
 	// For a mounted feature: the server that the request has come down to, how many
 	// mounts down that is, and what precedes Name in the outermost server.
+	within *Server
 	depth  int
 	prefix string
 }

@@ -1,8 +1,9 @@
 // Package catalog holds a server's features: what it has, where it finds more,
 // who may see each, and how a long list is cut into pages.
 //
-// A catalog looks in its own tables first, then in its sources in the order of
-// adding. The first to have a key owns it.
+// A catalog lists its own tables first, then its sources in the order of adding.
+// A key belongs to the feature that has had it longest, so a source cannot take
+// one over.
 package catalog
 
 import (
@@ -30,6 +31,8 @@ type Entry interface {
 	comparable
 	// Keys returns what the feature is found by: its name, then any aliases.
 	Keys() []string
+	// Serial is lower for a feature that came to the catalog earlier.
+	Serial() uint64
 }
 
 // A Source offers features that it does not hand over, such as another
@@ -112,13 +115,14 @@ func (c *Catalog[E]) FindBytes(section Section, key []byte) E {
 	return c.findInSources(section, string(key))
 }
 
-func (c *Catalog[E]) findInSources(section Section, key string) (none E) {
+func (c *Catalog[E]) findInSources(section Section, key string) E {
+	var none, oldest E
 	for _, source := range c.Sources() {
-		if e := source.Find(section, key); e != none {
-			return e
+		if e := source.Find(section, key); e != none && (oldest == none || e.Serial() < oldest.Serial()) {
+			oldest = e
 		}
 	}
-	return none
+	return oldest
 }
 
 // List returns a section's features in order. The slice must not be changed.

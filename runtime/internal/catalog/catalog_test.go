@@ -15,6 +15,8 @@ type item struct {
 	visited *int
 }
 
+func (i *item) Serial() uint64 { return 0 }
+
 func (i *item) Keys() []string {
 	if i.visited != nil {
 		*i.visited++
