@@ -26,6 +26,9 @@ import (
 // sent: nothing is repaired, and no default is filled in. If there is a
 // t.OutputSchema, a result that does not fit it becomes the tool's error.
 //
+// [mcp.Options].MaxDecodedBytes limits the arguments as Go values, and separately
+// the memory for checking them. Its default allows about 450,000 values.
+//
 // A schema is of draft 2020-12 unless its "$schema" names another. Formats are
 // enforced, and patterns are in Go's syntax. Numbers are compared as 64-bit
 // integers or floats. A later [mcp.Server.EditTool] changes what is published,
@@ -64,6 +67,9 @@ func (s *schema) check(d *mcpjson.Decoder) error {
 	value := d.Any("")
 	if err := d.Err(); err != nil {
 		return err
+	}
+	if !reserve(d, checkingCost(value, 0)) {
+		return d.Err()
 	}
 	if failure, ok := s.compiled.Validate(value).(*jsonschema.ValidationError); ok { //nolint:errorlint // never wrapped
 		return report(value, s.faults(failure, value))

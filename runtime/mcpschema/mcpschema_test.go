@@ -208,3 +208,32 @@ func TestIgnoredArgumentsPassAClosedSchema(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+func TestHostKeysPassAClosedSchemaEveryTime(t *testing.T) {
+	s := mcp.NewServer(mcp.Options{})
+	mcp.Must(mcpschema.AddTool(s, mcp.Tool{Name: "t", InputSchema: mcpjson.Raw(`{"type":"object","additionalProperties":false}`)}, echo))
+	for i := range 2 {
+		if result, err := s.CallTool(t.Context(), nil, "t", mcpjson.Raw(`{"wait_for_previous":true}`)); err != nil || result.Text() != "{}" {
+			t.Errorf("call %d: got %+v, %v", i, result, err)
+		}
+	}
+}
+
+func TestDecodingAndCheckingAreBounded(t *testing.T) {
+	s := mcp.NewServer(mcp.Options{MaxDecodedBytes: 1 << 20})
+	tool := withProperty(`{"items":{"type":"string"}}`)
+	tool.Name = "t"
+	mcp.Must(mcpschema.AddTool(s, tool, echo))
+	zeros := func(n int) string { return "[" + strings.Repeat("0,", n) + "0]" }
+	for _, c := range [][2]string{
+		{zeros(3000), "- v[0]: must be a string"},
+		{zeros(4000), "- arguments: have too many values to check within the limit of 1048576 bytes (Options.MaxDecodedBytes)"},
+		{strings.Repeat("[", 200) + zeros(300) + strings.Repeat("]", 200), "too many values to check"},
+		{zeros(100_000), "- arguments: would take more than the limit of 1048576 bytes once decoded (Options.MaxDecodedBytes)"},
+	} {
+		result, err := s.CallTool(t.Context(), nil, "t", mcpjson.Raw(`{"v":`+c[0]+`}`))
+		if err != nil || !strings.Contains(result.Text(), c[1]) {
+			t.Errorf("%d bytes gave %+v, %v; want %s", len(c[0]), result, err, c[1])
+		}
+	}
+}
