@@ -23,8 +23,9 @@ const (
 // So every connection that the system has accepted must still be served.
 type drainingListener struct {
 	net.Listener
-	closing atomic.Bool
-	empty   chan struct{} // closed when Accept has failed while closing
+	closeOnce func() error
+	closing   atomic.Bool
+	empty     chan struct{} // closed when Accept has failed while closing
 
 	mu      sync.Mutex
 	arrived map[net.Conn]time.Time // the connections on their first request
@@ -33,8 +34,12 @@ type drainingListener struct {
 type deadliner interface{ SetDeadline(time.Time) error }
 
 func newDrainingListener(l net.Listener) *drainingListener {
-	return &drainingListener{Listener: l, empty: make(chan struct{}), arrived: map[net.Conn]time.Time{}}
+	return &drainingListener{Listener: l, closeOnce: sync.OnceValue(l.Close), empty: make(chan struct{}), arrived: map[net.Conn]time.Time{}}
 }
+
+// Close implements net.Listener. Both drain and net/http call it, and a listener
+// that the program supplies need not survive a second call.
+func (l *drainingListener) Close() error { return l.closeOnce() }
 
 // Accept implements net.Listener, for one caller that stops at net.ErrClosed.
 func (l *drainingListener) Accept() (net.Conn, error) {

@@ -6,7 +6,9 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -66,4 +68,18 @@ func TestShutdownServesConnectionsThatTheSystemHadAccepted(t *testing.T) {
 			t.Errorf("got status %d", response.StatusCode)
 		}
 	}
+}
+
+func TestProgramsListenerIsClosedOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var closes atomic.Int32
+		closed, end := context.WithCancel(t.Context())
+		l := &pipeListener{closed: closed, close: func() { closes.Add(1); end() }}
+		ctx, stop := context.WithTimeout(t.Context(), time.Second)
+		defer stop()
+		err := mcphttp.Serve(ctx, l, mcp.NewServer(mcp.Options{}), nil)
+		if synctest.Wait(); err != nil || closes.Load() != 1 {
+			t.Errorf("closed %d times (%v)", closes.Load(), err)
+		}
+	})
 }
