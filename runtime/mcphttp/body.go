@@ -61,14 +61,18 @@ func (x *exchange) readBody() bool {
 	err := x.readUpTo(min(startBytes-1, limit), expected)
 	if err == nil && len(x.In) <= limit {
 		// Room must not be held for ever by a client that stops sending.
-		x.limitReadTime()
+		x.setReadDeadline(time.Now().Add(roomTimeout).Add(x.h.opts.WriteTimeout))
 		if err := x.share.awaitRoom(x.r.Context(), x.In, expected); err != nil {
 			// A client that is still sending would see a broken connection, not the 503.
 			_, _ = io.CopyN(io.Discard, x.r.Body, int64(limit))
 			x.busy(http.StatusServiceUnavailable, err)
 			return false
 		}
-		err = x.readUpTo(limit, expected)
+		if err = x.readUpTo(limit, expected); errors.Is(err, io.EOF) {
+			// If middleware had read the body already, net/http would take the
+			// deadline for a broken connection, and cancel the call.
+			x.setReadDeadline(time.Time{})
+		}
 	}
 	if len(x.In) > limit {
 		return x.tooLarge()
@@ -107,10 +111,10 @@ func (x *exchange) tooLarge() bool {
 	return false
 }
 
-// limitReadTime leaves a server's own ReadTimeout as it is.
-func (x *exchange) limitReadTime() {
+// setReadDeadline leaves a server's own ReadTimeout as it is.
+func (x *exchange) setReadDeadline(deadline time.Time) {
 	if server, ok := x.r.Context().Value(http.ServerContextKey).(*http.Server); ok && server.ReadTimeout == 0 {
 		// Deadlines are a safeguard that not every ResponseWriter offers.
-		_ = http.NewResponseController(x.w).SetReadDeadline(time.Now().Add(roomTimeout).Add(x.h.opts.WriteTimeout))
+		_ = http.NewResponseController(x.w).SetReadDeadline(deadline)
 	}
 }

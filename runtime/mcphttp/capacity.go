@@ -178,7 +178,9 @@ func (s *share) admit(m *wire.Message, headerBytes int) error {
 	c, size := s.of, int64(len(m.Data)+headerBytes)
 	need := cost(len(m.Data)) + int64(headerBytes)
 	s.shrink(need)
-	s.prepaid = int64(len(m.Data))
+	// The decoder counts plain text as an eighth more than it is. Asking for that
+	// would refuse the very message that has just waited for its room.
+	s.prepaid = int64(len(m.Data) + len(m.Data)/8)
 	if isUrgent(m) {
 		if size <= freeUrgentBytes || s.urgentBytes > 0 || s.bytes > 0 || s.grow(need) || s.growUrgent(size) {
 			return nil

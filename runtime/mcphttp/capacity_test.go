@@ -1,10 +1,14 @@
 package mcphttp_test
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -70,6 +74,73 @@ func TestLargeMessagesWaitForRoomAndLeaveSomeForOthers(t *testing.T) {
 
 		time.AfterFunc(time.Second, func() { b.release <- struct{}{} })
 		b.post(padded(9, "echo", 1_000_000), session).is(http.StatusOK, "aaa")
+	})
+}
+
+func TestBurstOfLargeTextsIsServedInTurn(t *testing.T) {
+	inBubble(t, mcp.Options{}, &mcphttp.Options{MaxBytesInFlight: 8 << 20}, func(t *testing.T, b *bubble) {
+		mcp.Must(b.server.AddTool(mcp.Tool{Name: "store"}, func(_ context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+			d := req.Decoder()
+			if d.Any("object"); d.Err() != nil {
+				return nil, d.Err()
+			}
+			time.Sleep(time.Second)
+			return mcp.TextResult("stored"), nil
+		}))
+		session := b.session()
+		var wg sync.WaitGroup
+		for id := range 9 { // three fit at a time
+			wg.Go(func() {
+				res, err := b.client.Do(newRequest(t.Context(), http.MethodPost, b.url, padded(id, "store", 1_000_000), session))
+				if err != nil {
+					t.Error(err)
+				} else if res.Body.Close(); res.StatusCode != http.StatusOK {
+					t.Errorf("call %d got status %d", id, res.StatusCode)
+				}
+			})
+		}
+		wg.Wait()
+	})
+}
+
+func TestTimeToSendALargeMessageLimitsOnlyTheSending(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := mcp.NewServer(mcp.Options{})
+		mcp.Must(s.AddTool(mcp.Tool{Name: "slow"}, func(ctx context.Context, _ *mcp.Request) (*mcp.ToolResult, error) {
+			time.Sleep(10 * time.Minute)
+			return mcp.TextResult("finished"), ctx.Err()
+		}))
+		h, err := mcphttp.New(s, &mcphttp.Options{Stateless: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The program's own server, with no ReadTimeout.
+		server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("X-Signature") != "" { // as middleware that checks the body does
+				body, _ := io.ReadAll(r.Body)
+				r.Body = io.NopCloser(bytes.NewReader(body))
+			}
+			h.ServeHTTP(w, r)
+		})}
+		l := &pipeListener{conns: make(chan net.Conn)}
+		l.closed, l.close = context.WithCancel(t.Context())
+		go func() { _ = server.Serve(l) }()
+		defer time.Sleep(time.Hour) // lets the connections end
+		defer server.Close()
+
+		message := padded(1, "slow", 100_000)
+		for _, c := range []struct{ header, sent, want string }{
+			{"", message, "finished"},
+			{"X-Signature: s\r\n", message, "finished"},
+			{"", message[:90_000], "cannot read the request's body"},
+		} {
+			conn := l.dial()
+			_, _ = fmt.Fprintf(conn, "POST / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n%s",
+				len(message), c.header, c.sent)
+			if answer, err := io.ReadAll(conn); !bytes.Contains(answer, []byte(c.want)) {
+				t.Errorf("%d bytes with %q: got %s (%v)", len(c.sent), c.header, answer, err)
+			}
+		}
 	})
 }
 
