@@ -155,17 +155,21 @@ func name(ctx context.Context) string {
 func TestTwoSpellingsOfOneURIAreAFault(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{}
+	const refused, warned = "is already served", "matches the same URIs"
 	cases := []struct {
 		first, second, params string
-		same                  bool
+		want                  string
 	}{
-		{"app://docs/café", "app://docs/caf%C3%A9", "", true},
-		{"app://docs/caf%c3%a9", "app://docs/caf%C3%A9", "", true},
-		{"app://café/{a}/{b}", "app://caf%C3%A9/{b}/{a}", "a, b string", true},
-		{"app://docs/{a,b}", "app://docs/{b,a}", "a, b string", true},
-		{"app://docs/a/b", "app://docs/a%2Fb", "", false},
-		{"app://docs/{a}", "app://docs/{+a}", "a string", false},
-		{"app://docs/{a}{?b}", "app://docs/{b}{?a}", "a, b string", false},
+		{"app://docs/café", "app://docs/caf%C3%A9", "", refused},
+		{"app://docs/caf%c3%a9", "app://docs/caf%C3%A9", "", refused},
+		{"app://café/{a}", "app://caf%C3%A9/{a}", "a string", refused},
+		{"app://docs/{a}/{b}", "app://docs/{b}/{a}", "a, b string", refused},
+		// Earlier releases generated these, and they run.
+		{"app://café/{a}/{b}", "app://caf%C3%A9/{b}/{a}", "a, b string", warned},
+		{"app://docs/{a,b}", "app://docs/{b,a}", "a, b string", warned},
+		{"app://docs/a/b", "app://docs/a%2Fb", "", ""},
+		{"app://docs/{a}", "app://docs/{+a}", "a string", ""},
+		{"app://docs/{a}{?b}", "app://docs/{b}{?a}", "a, b string", ""},
 	}
 	for i, c := range cases {
 		const resource = "\n//mcp:resource uri=%s\nfunc %s(%s) string { return \"\" }\n"
@@ -175,7 +179,7 @@ func TestTwoSpellingsOfOneURIAreAFault(t *testing.T) {
 	result := generate(t, dir, "./...")
 	for i, c := range cases {
 		got := report(result, filepath.Join(dir, fmt.Sprint("p", i)))
-		if c.same && !strings.Contains(got, "is already served") || !c.same && got != "" {
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" || strings.Contains(got, "warning") != (c.want == warned) {
 			t.Errorf("%s and %s gave %q", c.first, c.second, got)
 		}
 	}

@@ -5,10 +5,12 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/source"
+	"github.com/mcpgen/mcpgen/internal/uritmpl"
 )
 
 // longestName is the most that hosts allow a server's and a tool's names to
@@ -41,17 +43,17 @@ func (p *program) checkServers(models map[*source.Package]*model.Package) {
 }
 
 func (p *program) checkServer(pkgs []*source.Package, models map[*source.Package]*model.Package) {
-	first := map[claimKey]claim{}
+	claimed := map[claimKey][]claim{}
 	for _, pkg := range pkgs {
 		for _, c := range p.claims[pkg] {
-			earlier, taken := first[c.claimKey]
+			earlier := claimed[c.claimKey]
+			claimed[c.claimKey] = append(earlier, c)
 			switch {
-			case !taken:
-				first[c.claimKey] = c
+			case earlier == nil:
 			case c.kind == "resource URI":
-				p.Errorf(c.pos, "uri %q is already served, at %s", c.name, p.where(earlier.pos, c.pos)).Hint("give each resource its own")
+				p.reportSameURIs(c, earlier)
 			case c.kind != "resource" || len(pkgs) == 1:
-				p.Errorf(c.pos, "there is already a %s named %q, at %s", c.kind, c.name, p.where(earlier.pos, c.pos)).Hint("give one another name with name=NAME")
+				p.Errorf(c.pos, "there is already a %s named %q, at %s", c.kind, c.name, p.where(earlier[0].pos, c.pos)).Hint("give one another name with name=NAME")
 			}
 			if m := models[pkgs[0]]; m != nil && m.Server != nil && c.kind == "tool" && len(m.Server.Name)+len(c.name) > longestName {
 				p.Warnf(c.pos, "the names of server %q and tool %q come to over %d characters", m.Server.Name, c.name, longestName).
@@ -59,6 +61,24 @@ func (p *program) checkServer(pkgs []*source.Package, models map[*source.Package
 			}
 		}
 	}
+}
+
+// pathVariable matches a plain variable whose name is not part of the URI.
+var pathVariable = regexp.MustCompile(`\{([+#./]?)\w+\}`)
+
+// reportSameURIs reports a resource that matches just the URIs that earlier ones do.
+// If it differs from each in more than escapes alone, or plain variables' names
+// alone, that is only a warning: such servers run, and earlier releases made them.
+func (p *program) reportSameURIs(c claim, earlier []claim) {
+	unnamed := func(uri string) string { return pathVariable.ReplaceAllString(uri, "{$1}") }
+	for _, other := range earlier {
+		if uritmpl.Normalize(other.name) == uritmpl.Normalize(c.name) || unnamed(other.name) == unnamed(c.name) {
+			p.Errorf(c.pos, "uri %q is already served, at %s", c.name, p.where(other.pos, c.pos)).Hint("give each resource its own")
+			return
+		}
+	}
+	p.Warnf(c.pos, "uri %q matches the same URIs as the one at %s, so only one of them is ever read", c.name, p.where(earlier[0].pos, c.pos)).
+		Hint("give each resource its own")
 }
 
 // A serverFinder follows calls of NewMCPServer and RegisterMCP through a block.
