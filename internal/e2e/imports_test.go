@@ -45,9 +45,8 @@ func TestPackagesReachOnlyWhatTheyMay(t *testing.T) {
 			for pkg, deps := range all {
 				seen = seen || within(pkg, tree)
 				for _, dep := range deps {
-					// netip only parses addresses: it has none of net's weight. --rate needs the other.
-					allowed := dep == "net/netip" || tree == "./runtime/mcphttp" && dep == "golang.org/x/time/rate"
-					if within(pkg, tree) && !allowed && slices.ContainsFunc(others, func(other string) bool { return within(dep, other) }) {
+					// netip only parses addresses: it has none of net's weight.
+					if within(pkg, tree) && dep != "net/netip" && slices.ContainsFunc(others, func(other string) bool { return within(dep, other) }) {
 						t.Errorf("on %s, %s reaches %s", goos, pkg, dep)
 					}
 				}

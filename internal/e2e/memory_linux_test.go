@@ -34,7 +34,7 @@ func firstLine(ctx context.Context, url, tool, message string) (string, error) {
 	req.Header = http.Header{
 		"Content-Type": {"application/json"}, "Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {tool},
 	}
-	res, err := http.DefaultClient.Do(req) //nolint:bodyclose // closed when ctx ends
+	res, err := http.DefaultClient.Do(req) // closed when ctx ends
 	if err != nil {
 		return "", err
 	}

@@ -19,7 +19,7 @@ func symbols(t *testing.T, binary string) string {
 
 func TestServerLinksOnlyThePartsThatItAsksFor(t *testing.T) {
 	stdio, http := symbols(t, calculatorWithSymbols(t)), symbols(t, subject(t))
-	for _, part := range []string{" log/slog.", " golang.org/x/time/rate.", " internal/ratelimit.", " mcpmain.", " mcphttp."} {
+	for _, part := range []string{" log/slog.", " internal/ratelimit.", " mcpmain.", " mcphttp."} {
 		if strings.Contains(stdio, part) || !strings.Contains(http, part) {
 			t.Errorf("%s should be in a server with --http, and in no other", part)
 		}

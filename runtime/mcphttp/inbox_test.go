@@ -16,7 +16,7 @@ import (
 func postTo(t *testing.T, h *mcphttp.Handler, endpoint, body string) *response {
 	w := httptest.NewRecorder()
 	h.SSE().ServeHTTP(w, newRequest(t.Context(), http.MethodPost, endpoint, body))
-	return &response{Response: w.Result(), t: t} //nolint:bodyclose // a recorder's body is a buffer
+	return &response{Response: w.Result(), t: t}
 }
 
 // addSlow adds a tool that waits for the site's release.

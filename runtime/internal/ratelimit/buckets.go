@@ -4,8 +4,6 @@ import (
 	"container/list"
 	"sync"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
 // maxKeys bounds a limiter's memory. Beyond it, the key that was used longest ago
@@ -20,10 +18,11 @@ type buckets struct {
 	order list.List // of *bucket, the most recently used first
 }
 
+// A bucket counts as the one in Redis does: each token that is taken moves on the
+// time at which it will be full again.
 type bucket struct {
-	id     digest
-	used   time.Time
-	tokens *rate.Limiter
+	id         digest
+	used, full time.Time
 }
 
 func (b *buckets) take(id digest, count int, per time.Duration) (wait time.Duration) {
@@ -33,18 +32,20 @@ func (b *buckets) take(id digest, count int, per time.Duration) (wait time.Durat
 	element := b.byKey[id]
 	if element == nil {
 		b.makeRoom(now.Add(-per))
-		element = b.order.PushFront(&bucket{id: id, tokens: rate.NewLimiter(rate.Limit(float64(count)/per.Seconds()), count)})
+		element = b.order.PushFront(&bucket{id: id})
 		b.byKey[id] = element
 	}
 	b.order.MoveToFront(element)
 	found := element.Value.(*bucket)
 	found.used = now
 
-	reservation := found.tokens.ReserveN(now, 1)
-	if wait = reservation.DelayFrom(now); wait > 0 {
-		reservation.CancelAt(now)
+	interval := per / time.Duration(count)
+	untilFull := max(found.full.Sub(now), 0)
+	if wait = untilFull - interval*time.Duration(count-1); wait > 0 {
+		return wait
 	}
-	return wait
+	found.full = now.Add(untilFull + interval)
+	return 0
 }
 
 // makeRoom drops the buckets that were last used before a time, and one more if
