@@ -9,6 +9,8 @@ import (
 // (sessions and tasks), and a bus for messages between replicas. Package
 // mcpredis has one. Methods are called concurrently, do not keep or change the
 // slices they are given, and should fail soon when the service is down.
+// A kind is any short name: the server also keeps small notes under kinds of
+// their own, such as that a session has ended, with the same ids.
 //
 // A backend may also have this method, which returns how many unexpired records
 // of a kind there are, and the id of the one that expires next:
