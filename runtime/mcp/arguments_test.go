@@ -228,7 +228,7 @@ func TestEmptyArrayStandsForEmptyParamsAndCapabilities(t *testing.T) {
 func TestTasksShareTwiceTheDecodingBudget(t *testing.T) { synctest.Test(t, tasksShareTheBudget) }
 
 func tasksShareTheBudget(t *testing.T) {
-	s := newServer(mcp.Options{MaxDecodedBytes: 1 << 20})
+	s := newServer(mcp.Options{MaxDecodedBytes: 1 << 20, MaxTaskBytes: 1 << 20})
 	decoded, release := make(chan error), make(chan struct{})
 	mcp.Must(s.AddTool(mcp.Tool{Name: "hold", Task: mcp.TaskRequired}, textHandler(func(ctx context.Context, req *mcp.Request) (string, error) {
 		size, err := pageSize(ctx, req)

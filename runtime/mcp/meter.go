@@ -1,10 +1,15 @@
 package mcp
 
-import "github.com/mcpgen/mcpgen/runtime/internal/core"
+import (
+	"cmp"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/core"
+	"github.com/mcpgen/mcpgen/runtime/internal/task"
+)
 
 // A decodingMeter counts a run's decoded arguments, for as long as the request
 // lasts, against its transport's limit on bytes in flight. Where there is none,
-// as in a task or a call in this process, all runs together may take twice MaxDecodedBytes.
+// as in a task or a call in this process, all runs share sharedDecodedBytes.
 type decodingMeter run
 
 // Reserve implements mcpjson.Meter.
@@ -15,12 +20,18 @@ func (m *decodingMeter) Reserve(bytes int) bool {
 			room = c.Reserve(bytes)
 			return
 		}
-		// A run that is alone may decode again and again, as in the rounds of a task.
+		// A run that is alone may decode again and again, as middleware makes it do.
 		held, total := &r.stateLocked().decodedBytes, r.server.decodedBytes.Add(int64(bytes))
 		*held += int64(bytes)
-		room = total <= 2*int64(r.server.opts.MaxDecodedBytes) || total == *held
+		room = total <= r.server.opts.sharedDecodedBytes() || total == *held
 	})
 	return room
+}
+
+// sharedDecodedBytes does not follow MaxDecodedBytes alone, or a server that takes
+// only small messages could run only a few tasks.
+func (o *Options) sharedDecodedBytes() int64 {
+	return int64(max(2*o.MaxDecodedBytes, cmp.Or(o.MaxTaskBytes, task.DefaultMaxBytes)))
 }
 
 // releaseDecoded gives back what the run's meter has counted. r.mu is held.

@@ -61,7 +61,10 @@ func (r *run) converse(ctx context.Context, j job) (Result, error) {
 			questions, answers map[string]mcpjson.Raw
 			runner             taskRunner
 		)
-		r.withState(func(s *runState) { questions, runner = s.dialogue.EndRound(), s.task })
+		r.withState(func(s *runState) {
+			questions, runner = s.dialogue.EndRound(), s.task
+			r.releaseDecoded() // the next round decodes again
+		})
 		switch {
 		case len(questions) == 0 || endsRequest(err):
 			return nil, err
