@@ -64,6 +64,8 @@ func F(v data.Value) data.Value { return v }
 		"data/data.go": "package data\n\ntype Value struct {\n\tList []int8 `json:\",omitempty\"`\n\tText *string\n}\n",
 		"fine/f.go":    "package f" + tool + "\ntype any = interface{}\n\nvar min, int16 int\n\n// It is a tool.\n//\n//mcp:tool\nfunc delete() {}\n",
 	}
+	files["warned/f.go"] = "package f\n\nimport \"example.com/demo/flags\"\n\nvar bool int\n\n// F is a tool.\n//\n//mcp:tool\nfunc F(flags.Flags) {}\n"
+	files["flags/flags.go"] = "package flags\n\ntype Flags struct{ Draft *bool }\n"
 	names := []string{"len", "new", "nil", "true", "error", "string", "int8"}
 	for _, name := range names {
 		files["bad/"+name+"/f.go"] = "package f" + tool
@@ -71,11 +73,20 @@ func F(v data.Value) data.Value { return v }
 	}
 	dir := newModule(t, files)
 	mustWrite(t, generate(t, dir, "./fine"))
-	goCommand(t, dir, "vet", "./fine")
+	warned := generate(t, dir, "./warned")
+	if got := report(warned, dir); !strings.Contains(got, "warning: this hides Go's own bool") {
+		t.Errorf("got %s", got)
+	}
+	mustWrite(t, warned)
+	goCommand(t, dir, "vet", "./fine", "./warned")
 
 	result := generate(t, dir, "./bad/...")
 	for _, name := range names {
-		if want := "bad/" + name + "/own_test.go:3:5: this hides Go's own " + name; !strings.Contains(report(result, dir), want) {
+		severity := ""
+		if name == "true" || name == "string" || name == "int8" {
+			severity = "warning: "
+		}
+		if want := "bad/" + name + "/own_test.go:3:5: " + severity + "this hides Go's own " + name; !strings.Contains(report(result, dir), want) {
 			t.Errorf("nothing says %q", want)
 		}
 	}

@@ -14,9 +14,21 @@ func (a *analyzer) checkPredeclared() {
 	needed := a.out.Predeclared()
 	for _, file := range slices.Concat(a.pkg.Files, a.pkg.Others) {
 		for name, decl := range declarations(file) {
-			if file.Name.Name == a.pkg.Name && needed[name] {
+			switch {
+			case file.Name.Name != a.pkg.Name || !needed[name]:
+			case a.surelyNeeds(name):
 				a.Errorf(decl.pos, "this hides Go's own %s, which the generated code needs", name).Hint("rename it")
+			default:
+				a.Warnf(decl.pos, "this hides Go's own %s, which the generated code may need", name).Hint("rename it")
 			}
 		}
 	}
+}
+
+// surelyNeeds reports whether the model is exact about a name. It lists more types
+// and constants than are written, and a package that compiles must not be refused.
+func (a *analyzer) surelyNeeds(name string) bool {
+	_, isFunc := types.Universe.Lookup(name).(*types.Builtin)
+	hasHandlers := len(a.out.Tools)+len(a.out.Resources)+len(a.out.Prompts) > 0
+	return isFunc || name == "error" || name == "nil" && hasHandlers
 }
