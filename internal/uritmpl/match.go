@@ -106,7 +106,7 @@ func (s *step) take(uri string, at int, rest []bool) (value string, end int) {
 	}
 	for p := start; p < len(uri) && !holds(s.excluded, uri[p]); p++ {
 		if rest[p+1] {
-			if value, end = uri[start:p+1], p+1; s.modest {
+			if value, end = uri[start:p+1], p+1; s.shortest {
 				break
 			}
 		}

@@ -28,7 +28,7 @@ type step struct {
 	excluded  string // what the value cannot hold
 	separator string // between the items of a list, or between named values
 	named     bool   // the value is name=value pairs, for any of vars
-	modest    bool   // it takes as little as it can, as the next step may be optional
+	shortest  bool   // it takes as little as it can, as the next step may be optional
 }
 
 // IsTemplate reports whether a URI has variables.
@@ -56,7 +56,7 @@ func Parse(template string) (*Template, error) {
 	return t, nil
 }
 
-func (t *Template) add(expression string, modest bool) error {
+func (t *Template) add(expression string, shortest bool) error {
 	operator := ""
 	if expression != "" && strings.Contains("+#./;?&", expression[:1]) {
 		operator, expression = expression[:1], expression[1:]
@@ -70,7 +70,7 @@ func (t *Template) add(expression string, modest bool) error {
 		t.steps = append(t.steps, step{vars: vars, leads: ";", excluded: "/?#", separator: ";", named: true})
 	case operator != "?" && operator != "&":
 		for i, v := range vars {
-			t.steps = append(t.steps, valueStep(operator, v, i, len(vars), modest))
+			t.steps = append(t.steps, valueStep(operator, v, i, len(vars), shortest))
 		}
 	case last >= 0 && t.steps[last].separator == "&":
 		t.steps[last].vars = append(t.steps[last].vars, vars...)
@@ -81,8 +81,8 @@ func (t *Template) add(expression string, modest bool) error {
 }
 
 // valueStep returns the step for the i-th of an expression's n variables.
-func valueStep(operator string, v variable, i, n int, modest bool) step {
-	s := step{vars: []variable{v}, leads: operator, excluded: "/?#", separator: ",", modest: modest}
+func valueStep(operator string, v variable, i, n int, shortest bool) step {
+	s := step{vars: []variable{v}, leads: operator, excluded: "/?#", separator: ",", shortest: shortest}
 	switch operator {
 	case "+":
 		s.leads, s.excluded = "", ""

@@ -22,7 +22,8 @@ type Prompt struct {
 	Complete map[string]Completer `json:"-"`
 	// Toolset is the group that [Options.Toolsets] selects it by.
 	Toolset string `json:"-"`
-	// Scopes must all be held by a caller over HTTP.
+	// Scopes must all be held by the caller, except under [Server.Serve], as on
+	// stdio, under [Server.Handle], and for a trusted [Sender].
 	Scopes []string `json:"-"`
 }
 

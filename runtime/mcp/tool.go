@@ -29,7 +29,8 @@ type Tool struct {
 	Aliases []string `json:"-"`
 	// Toolset is the group that [Options.Toolsets] selects it by.
 	Toolset string `json:"-"`
-	// Scopes must all be held by a caller over HTTP.
+	// Scopes must all be held by the caller, except under [Server.Serve], as on
+	// stdio, under [Server.Handle], and for a trusted [Sender].
 	Scopes []string `json:"-"`
 	// Timeout limits each run of the handler; zero means no limit.
 	Timeout time.Duration `json:"-"`
@@ -38,7 +39,8 @@ type Tool struct {
 	// Task says whether calls run as tasks.
 	Task TaskMode `json:"-"`
 	// Hooks wrap the runs of this tool alone, inside those of every server. The
-	// first is outermost. Package mcprate has one.
+	// first is outermost. Where the tool is mounted, they see its name with
+	// every prefix. Package mcprate has one.
 	Hooks []Hook `json:"-"`
 }
 
