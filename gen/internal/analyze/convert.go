@@ -102,6 +102,7 @@ func (b *typeBuilder) unwrap(t types.Type) types.Type {
 
 // dropCircularConversions reports those that would never reach a JSON value.
 func (b *typeBuilder) dropCircularConversions() {
+	var circular []*conversion
 	for _, c := range b.declaredConversions {
 		var passed []*conversion
 		for t := c.wire; t != nil && !slices.Contains(passed, c); t = b.unwrap(t) {
@@ -116,9 +117,12 @@ func (b *typeBuilder) dropCircularConversions() {
 		if slices.Contains(passed, c) {
 			b.Errorf(c.fn.Pos(), "%s would be converted for ever, as %s leads back to it", b.typeString(c.value), b.typeString(c.wire)).
 				Hint("define a type of its own for the wire, and convert to that")
-			b.conversions.Delete(c.value)
-			c.used = true
+			circular = append(circular, c)
 		}
+	}
+	for _, c := range circular {
+		b.conversions.Delete(c.value)
+		c.used = true // so that it has no second message
 	}
 }
 

@@ -48,6 +48,11 @@ func setUnder(m *model.Type, t types.Type) {
 
 var keyKinds = []model.Kind{model.String, model.Int, model.Uint, model.Text}
 
+func convertsToKey(t *model.Type) bool {
+	return t.Kind == model.Converted && !t.ConvertsNilable() &&
+		(slices.Contains(keyKinds, t.Elem.Kind) || t.Elem.Kind == model.Enum || convertsToKey(t.Elem))
+}
+
 // mapKey returns the model of a map's key. As in encoding/json, JSON methods do
 // not count there, and a string type is written without its text method. A
 // conversion counts if it gives something that can be a key.
@@ -58,9 +63,8 @@ func (b *typeBuilder) mapKey(t types.Type, s site) *model.Type {
 	if m, ok := b.keys.At(t).(*model.Type); ok {
 		return m
 	}
-	if c, _ := b.conversionOf(t); c != nil && !isPointerOrInterface(t) {
-		converted := b.build(t, s)
-		if converted.Kind == model.Converted && (slices.Contains(keyKinds, converted.Elem.Kind) || converted.Elem.Kind == model.Enum) {
+	if c, _ := b.conversionOf(t); c != nil {
+		if converted := b.build(t, s); convertsToKey(converted) {
 			b.requireName(t, s)
 			return converted
 		}

@@ -4853,8 +4853,7 @@ var convertingFields = []mcpjson.Field{
 func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 	d.Default("usual", "2.5", func(d *mcpjson.Decoder) {
 		start := d.Mark()
-		var wire float64
-		wire = mcpjson.Float[float64](d)
+		wire := mcpjson.Float[float64](d)
 		if d.ValidSince(start) {
 			v.Usual = degreesOf(wire)
 		}
@@ -4863,8 +4862,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 		switch fields.Name() {
 		case "heat":
 			start := d.Mark()
-			var wire float64
-			wire = mcpjson.Float[float64](d)
+			wire := mcpjson.Float[float64](d)
 			d.Minimum("-1")
 			d.Maximum("100")
 			if d.ValidSince(start) {
@@ -4872,8 +4870,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 			}
 		case "usual":
 			start := d.Mark()
-			var wire float64
-			wire = mcpjson.Float[float64](d)
+			wire := mcpjson.Float[float64](d)
 			if d.ValidSince(start) {
 				v.Usual = degreesOf(wire)
 			}
@@ -4881,16 +4878,14 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 			if !d.Null() {
 				v.Spare = mcpjson.Charge(d, new(Degrees))
 				start := d.Mark()
-				var wire float64
-				wire = mcpjson.Float[float64](d)
+				wire := mcpjson.Float[float64](d)
 				if d.ValidSince(start) {
 					*v.Spare = degreesOf(wire)
 				}
 			}
 		case "code":
 			start := d.Mark()
-			var wire string
-			wire = d.String()
+			wire := d.String()
 			d.MaxLength(3)
 			if d.ValidSince(start) {
 				value, err := codeOf(wire)
@@ -4903,8 +4898,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 			for items := d.Array(); items.Next(); {
 				item := mcpjson.Add(d, &v.Codes)
 				start2 := d.Mark()
-				var wire2 string
-				wire2 = d.String()
+				wire2 := d.String()
 				d.MinLength(1)
 				if d.ValidSince(start2) {
 					value, err := codeOf(wire2)
@@ -4916,8 +4910,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 		case "null":
 			if !d.Null() {
 				start := d.Mark()
-				var wire string
-				wire = d.String()
+				wire := d.String()
 				if d.ValidSince(start) {
 					value, err := codeOf(wire)
 					d.Refuse(start, err)
@@ -4930,8 +4923,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 				var key Code
 				{
 					start2 := d.Mark()
-					var wire2 string
-					wire2 = d.String()
+					wire2 := d.String()
 					if d.ValidSince(start2) {
 						value, err := codeOf(wire2)
 						d.Refuse(start2, err)
@@ -4944,8 +4936,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 				for items2 := d.Array(); items2.Next(); {
 					i2 := items2.Index()
 					start3 := d.Mark()
-					var wire3 float64
-					wire3 = mcpjson.Float[float64](d)
+					wire3 := mcpjson.Float[float64](d)
 					if d.ValidSince(start3) {
 						item[i2] = degreesOf(wire3)
 					}
@@ -4955,8 +4946,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 			}
 		case "remark":
 			start := d.Mark()
-			var wire *string
-			wire = mcpjson.Charge(d, new(d.String()))
+			wire := mcpjson.Charge(d, new(d.String()))
 			if d.ValidSince(start) {
 				v.Remark = remarkOf(wire)
 			}
@@ -4965,8 +4955,7 @@ func decodeConverting(d *mcpjson.Decoder, v *Converting) {
 			for items := d.Array(); items.Next(); {
 				item := mcpjson.Add(d, &v.Remarks)
 				start2 := d.Mark()
-				var wire2 *string
-				wire2 = mcpjson.Charge(d, new(d.String()))
+				wire2 := mcpjson.Charge(d, new(d.String()))
 				if d.ValidSince(start2) {
 					*item = remarkOf(wire2)
 				}
@@ -5120,6 +5109,7 @@ func decodeRow(d *mcpjson.Decoder, v *Row) {
 			v.String.String = d.String()
 			d.MaxLength(3)
 		case "Bool":
+			v.Bool = sql.NullBool{}
 			v.Bool.Valid = true
 			v.Bool.Bool = d.Bool()
 		case "Byte":
@@ -5149,8 +5139,7 @@ func decodeRow(d *mcpjson.Decoder, v *Row) {
 		case "Code":
 			v.Code.Valid = true
 			start := d.Mark()
-			var wire string
-			wire = d.String()
+			wire := d.String()
 			if d.ValidSince(start) {
 				value, err := codeOf(wire)
 				d.Refuse(start, err)
@@ -6092,32 +6081,28 @@ func decodeQuadDegrees(d *mcpjson.Decoder, v *quad[Degrees]) {
 		case "A":
 			v.A = mcpjson.Charge(d, new(Degrees))
 			start := d.Mark()
-			var wire float64
-			wire = mcpjson.Float[float64](d)
+			wire := mcpjson.Float[float64](d)
 			if d.ValidSince(start) {
 				*v.A = degreesOf(wire)
 			}
 		case "B":
 			v.B = mcpjson.Charge(d, new(Degrees))
 			start := d.Mark()
-			var wire float64
-			wire = mcpjson.Float[float64](d)
+			wire := mcpjson.Float[float64](d)
 			if d.ValidSince(start) {
 				*v.B = degreesOf(wire)
 			}
 		case "C":
 			v.C = mcpjson.Charge(d, new(Degrees))
 			start := d.Mark()
-			var wire float64
-			wire = mcpjson.Float[float64](d)
+			wire := mcpjson.Float[float64](d)
 			if d.ValidSince(start) {
 				*v.C = degreesOf(wire)
 			}
 		case "D":
 			v.D = mcpjson.Charge(d, new(Degrees))
 			start := d.Mark()
-			var wire float64
-			wire = mcpjson.Float[float64](d)
+			wire := mcpjson.Float[float64](d)
 			if d.ValidSince(start) {
 				*v.D = degreesOf(wire)
 			}
@@ -6219,16 +6204,13 @@ func init() {
 func decodeTerm(d *mcpjson.Decoder, v *Term) {
 	switch d.Choose(termChoices) {
 	case "word":
-		var choice Word
-		choice = Word(d.String())
+		choice := Word(d.String())
 		*v = *mcpjson.Charge(d, &choice)
 	case "amount":
-		var choice Amount
-		choice = mcpjson.Float[Amount](d)
+		choice := mcpjson.Float[Amount](d)
 		*v = *mcpjson.Charge(d, &choice)
 	case "switch":
-		var choice Switch
-		choice = Switch(d.Bool())
+		choice := Switch(d.Bool())
 		*v = *mcpjson.Charge(d, &choice)
 	case "terms":
 		var choice Terms
@@ -6516,8 +6498,7 @@ func decodeByName(d *mcpjson.Decoder, v *ByName) {
 			v.ID = new(mcpjson.Int[int](d))
 		case "also":
 			start := d.Mark()
-			var wire string
-			wire = d.String()
+			wire := d.String()
 			if d.ValidSince(start) {
 				value, err := codeOf(wire)
 				d.Refuse(start, err)

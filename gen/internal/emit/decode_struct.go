@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
@@ -42,7 +44,7 @@ func (g *generator) decodeField(p place, f *model.Field) block {
 	u := fieldUse(f)
 	u.nullable = f.Nullable && f.Type.ReadsNull()
 	decode := g.decode(field, u)
-	if f.Default != "" && (f.Nullable || f.Type.Kind == model.Text || f.Type.Kind == model.JSON) {
+	if f.Default != "" && (f.Nullable || slices.Contains([]model.Kind{model.Text, model.JSON, model.Optional}, f.Type.Kind)) {
 		// Neither null nor an unmarshal method would replace the default.
 		body = append(body, assign(field, g.zeroAt(field, f.Type)))
 	}

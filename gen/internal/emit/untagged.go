@@ -19,7 +19,7 @@ func (g *generator) decodeUntagged(p place, t *model.Type) block {
 	var cases block
 	for _, v := range t.Variants {
 		choice := g.choiceOf(p, v)
-		body := append(block{jen.Var().Add(choice.value(), g.spell(v.Type.Go))}, g.decode(choice, plain(v.Type))...)
+		body := g.decodeNew(choice, plain(v.Type))
 		stored := g.charge(choice.addr())
 		if !v.Pointer {
 			stored = jen.Op("*").Add(stored)

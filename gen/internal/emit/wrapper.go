@@ -21,11 +21,18 @@ func (g *generator) wireOf(p place) place {
 	return place{expr: g.nested("wire", p.depth), hint: p.hint, depth: p.depth + 1}
 }
 
+// decodeNew declares the variable at p, and reads a value into it.
+func (g *generator) decodeNew(p place, u use) block {
+	if value := g.read(u); value != nil && !u.nullable && u.c.MaxItems == nil {
+		return append(block{p.value().Op(":=").Add(value)}, g.checks(p, u)...)
+	}
+	return append(block{jen.Var().Add(p.value(), g.spell(u.Go))}, g.decode(p, u)...)
+}
+
 // decodeConverted reads the wire type, and converts it if it has no fault.
 func (g *generator) decodeConverted(p place, u use) block {
 	c, wire, start := u.Conversion, g.wireOf(p), g.nested("start", p.depth)
-	list := block{jen.Add(start).Op(":=").Add(g.call("Mark")), jen.Var().Add(wire.value(), g.spell(u.Elem.Go))}
-	list = append(list, g.decode(wire, u.elem())...)
+	list := append(block{jen.Add(start).Op(":=").Add(g.call("Mark"))}, g.decodeNew(wire, u.elem())...)
 
 	call, value, err := jen.Id(c.Func).Call(wire.value()), g.local("value"), g.local("err")
 	var body block
