@@ -176,6 +176,11 @@ func (r *run) respond(result Result, err error) {
 		c.Refuse(failure.Code, failure.Message, failure.Data)
 	}
 	r.end()
+	if c.Overloaded != nil && err == nil {
+		if t, _ := result.(*ToolResult); t == nil || !t.IsError {
+			c.Overloaded = nil // the work is done, and a refusal would have it sent again
+		}
+	}
 }
 
 func (r *run) writeResult(b *wire.Builder, key string, result Result) (err error) {

@@ -217,6 +217,24 @@ func TestDecodedArgumentsCountAsBytesInFlight(t *testing.T) {
 	})
 }
 
+func TestToolThatHasRunIsNotReportedAsRefused(t *testing.T) {
+	inBubble(t, mcp.Options{}, &mcphttp.Options{MaxBytesInFlight: 8 << 20}, func(t *testing.T, b *bubble) {
+		var late error
+		mcp.Must(b.server.AddTool(mcp.Tool{Name: "pay"}, func(_ context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+			d := req.Decoder() // after the work, as for an audit log
+			d.Any("object")
+			late = d.Err()
+			return mcp.TextResult("paid"), nil
+		}))
+		session := b.session()
+		b.post(padded(1, "block", 2_500_000), session)
+		b.post(request(2, "tools/call", `"name":"pay","arguments":{"a":[`+strings.Repeat(`{"":0},`, 30_000)+`{}]}`), session).is(http.StatusOK, "paid")
+		if close(b.release); late == nil {
+			t.Error("there was room for the arguments")
+		}
+	})
+}
+
 func TestClientThatPipelinesAndReadsNothingIsDropped(t *testing.T) {
 	post := func(body string, headers string) string {
 		return "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\nMcp-Name: echo\r\n" +

@@ -107,7 +107,7 @@ type Call struct {
 }
 
 // Reserve reports whether the call's arguments may take more memory. If not,
-// the call is answered with the reason, whatever its handler returns.
+// the call is answered with the reason, unless its handler succeeds all the same.
 func (c *Call) Reserve(bytes int) bool {
 	if c.Meter != nil && c.Overloaded == nil {
 		c.Overloaded = c.Meter.Reserve(bytes)
