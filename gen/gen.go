@@ -6,8 +6,11 @@
 package gen
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/mcpgen/mcpgen/gen/internal/analyze"
@@ -15,6 +18,7 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/emit"
 	"github.com/mcpgen/mcpgen/gen/internal/load"
+	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
 // Config says how to find and read packages. The zero value reads them as the
@@ -58,20 +62,34 @@ func Generate(ctx context.Context, config Config, patterns ...string) (*Result, 
 		return result, nil
 	}
 	for _, pkg := range program.Roots() {
-		file := File{Path: pkg.OutputPath(), Old: program.OldOutput(pkg)}
-		if m := found.Models[pkg]; m != nil {
+		if found.Excluded[pkg] {
+			continue
+		}
+		files, err := outputFiles(pkg.Dir, program.OldOutput(pkg), found.Outputs[pkg])
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		result.Files = append(result.Files, files...)
+	}
+	return result, nil
+}
+
+// outputFiles returns the files of one package, as they are and should be.
+func outputFiles(dir string, old map[string][]byte, models map[string]*model.Package) (files []File, err error) {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(models))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		file := File{Path: filepath.Join(dir, name), Old: old[name]}
+		if m, wanted := models[name]; m != nil {
 			if file.New, err = emit.File(m); err != nil {
 				return nil, fmt.Errorf("generating %s: %w", file.Path, err)
 			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
+		} else if wanted {
+			continue // it is another build's
 		}
-		if (file.Old != nil || file.New != nil) && !found.Excluded[pkg] {
-			result.Files = append(result.Files, file)
-		}
+		files = append(files, file)
 	}
-	return result, nil
+	return files, nil
 }
 
 // read loads and analyses packages. Every command starts here, so all report

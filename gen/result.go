@@ -10,7 +10,7 @@ import (
 
 // A Result is the outcome of [Generate].
 type Result struct {
-	// Files holds each package's generated file, in order of import path. It is
+	// Files holds each package's generated files, in order of import path. It is
 	// empty if the source has faults.
 	Files []File
 	// Diagnostics holds the faults and warnings, in source order.

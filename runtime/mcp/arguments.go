@@ -21,7 +21,8 @@ import (
 // hand, and code from earlier releases has no other mark.
 func calledByGeneratedCode() bool {
 	_, file, _, _ := runtime.Caller(2)
-	return strings.HasSuffix(file, "/mcp_gen.go")
+	// The file of one build has a longer name, such as mcp_gen.enterprise.go.
+	return strings.HasPrefix(file[strings.LastIndexByte(file, '/')+1:], "mcp_gen.")
 }
 
 // handleTool runs a tool's handler on repaired arguments.

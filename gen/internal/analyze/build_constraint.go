@@ -23,7 +23,9 @@ func (a *analyzer) buildConstraint(marks []mark) string {
 	seen := map[*ast.File]bool{}
 	for _, m := range marks {
 		name := m.obj.Name()
-		if recv := receiverOf(m.obj); recv != nil {
+		if recv := receiverOf(m.obj); recv != nil && types.IsInterface(recv) {
+			name = recv.Obj().Name()
+		} else if recv != nil {
 			name = recv.Obj().Name() + "." + name
 		}
 		if _, twin := elsewhere[name]; twin || seen[m.file] {
@@ -45,11 +47,16 @@ func (a *analyzer) buildConstraint(marks []mark) string {
 	for _, key := range keys[1:] {
 		all = &constraint.AndExpr{X: all, Y: terms[key]}
 	}
-	// A constraint that names a release also sets the file's language version.
-	if v := constraint.GoVersion(all); v != "" && version.Compare(v, languageVersion) < 0 {
-		all = &constraint.AndExpr{X: all, Y: &constraint.TagExpr{Tag: languageVersion}}
+	return withLanguageVersion(all).String()
+}
+
+// withLanguageVersion keeps a constraint that names an old release from setting
+// the file's language version to that.
+func withLanguageVersion(expr constraint.Expr) constraint.Expr {
+	if v := constraint.GoVersion(expr); v != "" && version.Compare(v, languageVersion) < 0 {
+		return and(expr, &constraint.TagExpr{Tag: languageVersion})
 	}
-	return all.String()
+	return expr
 }
 
 // isInEveryBuild reports whether obj is declared whatever the platform and tags.

@@ -9,5 +9,14 @@ func (a *analyzer) setDefaults(d *directive.Directive) {
 		return
 	}
 	a.defaults = d
+	a.checkToolset(d.Options.Get("toolset"))
 	a.decoded.sqlNull, a.encoded.sqlNull = d.Options.Flag("sqlnull"), d.Options.Flag("sqlnull")
+}
+
+// optionOrDefault returns a feature's option or else the package's, or nil.
+func (a *analyzer) optionOrDefault(opts directive.Options, name string) *directive.Option {
+	if o := opts.Get(name); o != nil || a.defaults == nil {
+		return o
+	}
+	return a.defaults.Options.Get(name)
 }

@@ -92,7 +92,9 @@ func (p *program) members(pkg *types.Package) []types.Object {
 		return objs
 	}
 	for _, name := range pkg.Scope().Names() {
-		objs = append(objs, pkg.Scope().Lookup(name))
+		if obj := pkg.Scope().Lookup(name); !p.omitted.omits(obj.Pos()) {
+			objs = append(objs, obj)
+		}
 	}
 	slices.SortStableFunc(objs, func(x, y types.Object) int {
 		a, b := p.Fset.PositionFor(x.Pos(), false), p.Fset.PositionFor(y.Pos(), false)

@@ -1,9 +1,9 @@
 package analyze
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -20,12 +20,16 @@ const nameRule = "use " + names.Rule
 
 // feature reads the options that tools, resources and prompts share.
 func (a *analyzer) feature(m mark) model.Feature {
+	documented := m.obj
+	if m.exposure != nil {
+		documented = m.exposure.method
+	}
 	f := model.Feature{
 		Name:        snakeCase(m.obj.Name()),
 		Title:       m.Options.Value("title"),
-		Description: a.description(m.obj),
-		Icon:        a.icon(m.Options),
-		Toolset:     m.Options.Value("toolset"),
+		Description: cmp.Or(m.Options.Value("description"), a.description(documented)),
+		Icons:       a.icons(m.Options),
+		Meta:        a.meta(m.Options.Get("meta")),
 		Scopes:      a.list(m.Options.Get("scope"), scopeToken.MatchString, "separate scopes with commas, and use no spaces, quotes or backslashes"),
 	}
 	pos, hint := m.Pos, "add name=NAME, and "+nameRule
@@ -37,14 +41,22 @@ func (a *analyzer) feature(m mark) model.Feature {
 		a.Errorf(pos, "%q is not a valid %s name", f.Name, m.Name).Hint("%s", hint)
 	}
 	a.claim(m.Name, f.Name, f.Name, pos)
-	if f.Toolset != "" && !names.Legal(f.Toolset) {
-		a.Errorf(m.Options.Get("toolset").ValuePos, "%q is not a valid toolset name", f.Toolset).Hint("name one toolset, and " + nameRule)
+	a.checkToolset(m.Options.Get("toolset"))
+	if o := a.optionOrDefault(m.Options, "toolset"); o != nil {
+		f.Toolset = o.Value
 	}
 	return f
 }
 
+func (a *analyzer) checkToolset(o *directive.Option) {
+	if o != nil && !names.Legal(o.Value) {
+		a.Errorf(o.ValuePos, "%q is not a valid toolset name", o.Value).Hint("name one toolset, and " + nameRule)
+	}
+}
+
 func (a *analyzer) tool(m mark) {
 	opts := m.Options
+	defer a.useTagKey(m.obj.(*types.Func), opts.Get("tags"))()
 	t := &model.Tool{
 		Feature:     a.feature(m),
 		Handler:     a.handler(m),
@@ -57,7 +69,11 @@ func (a *analyzer) tool(m mark) {
 		Strict:      opts.Flag("strict"),
 		Task:        a.taskMode(opts.Get("task")),
 	}
+	if o := a.optionOrDefault(opts, "output"); o != nil {
+		t.Handler.Result.TextOnly = o.Value == "false"
+	}
 	a.out.Tools = append(a.out.Tools, t)
+	a.tools = append(a.tools, declaredTool{t, m.Pos})
 
 	for _, alias := range t.Aliases {
 		a.claim("tool", alias, alias, opts.Get("alias").ValuePos)
@@ -66,7 +82,11 @@ func (a *analyzer) tool(m mark) {
 		a.Errorf(opts.Get("destructive").Pos, "a tool cannot be both readonly and destructive").Hint("remove one")
 	}
 	if t.Description == "" {
-		a.Warnf(m.Pos, "tool %q has no description", t.Name).Hint("write a doc comment: it is all that a model has to choose the tool by")
+		remedy := "write a doc comment"
+		if a.exposedAt[m.obj.Pos()] {
+			remedy = `add description="..."`
+		}
+		a.Warnf(m.Pos, "tool %q has no description", t.Name).Hint("%s: it is all that a model has to choose the tool by", remedy)
 	}
 	if t.Timeout > 0 && !t.Handler.Context {
 		a.Warnf(opts.Get("timeout").Pos, "%s takes no context, so a timeout cannot stop it", m.obj.Name()).Hint("make its first parameter a context.Context")
@@ -191,16 +211,4 @@ func (a *analyzer) list(o *directive.Option, valid func(string) bool, hint strin
 		}
 	}
 	return items
-}
-
-func (a *analyzer) icon(opts directive.Options) string {
-	o := opts.Get("icon")
-	if o == nil {
-		return ""
-	}
-	u, err := url.Parse(o.Value)
-	if ok := err == nil && (u.Scheme == "https" && u.Host != "" || u.Scheme == "data" && strings.Contains(u.Opaque, ",")); !ok {
-		a.Errorf(o.ValuePos, "an icon must be an https: or data: URI").Hint("hosts cannot load a local file; embed it as data:image/png;base64,...")
-	}
-	return o.Value
 }

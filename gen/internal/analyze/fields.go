@@ -18,6 +18,9 @@ type fieldSource struct {
 	pos    token.Pos
 	own    bool      // in the user's source
 	header token.Pos // of its header= option
+	// What its tag says, for an //mcp:param to add to.
+	options  directive.Options
+	optional bool
 }
 
 // A candidate is a field of a struct, or of one embedded in it, that may be a
@@ -186,7 +189,10 @@ func (b *typeBuilder) applyTag(f *model.Field, c *fieldTag, s site) {
 	if c.marked("hidden") {
 		opts = append(opts, directive.Option{Name: "hidden", Value: "true", Pos: c.locateAfter("mcp:", "hidden")})
 	}
-	b.applyOptions(f, opts, c.omitEmpty || c.omitZero, errorf)
+	source := b.fields[f]
+	source.options, source.optional = opts, c.omitEmpty || c.omitZero
+	b.fields[f] = source
+	b.applyOptions(f, opts, source.optional, errorf)
 }
 
 // selector returns the embedded fields that generated code passes through to

@@ -27,8 +27,19 @@ func (p *program) excludedFiles(pkg *source.Package) []*ast.File {
 
 // A declaration is a package-level name, or a method.
 type declaration struct {
-	pos token.Pos
-	doc *ast.CommentGroup
+	pos    token.Pos
+	doc    *ast.CommentGroup
+	syntax []ast.Node // the declaration and its comments
+}
+
+func newDeclaration(name *ast.Ident, node ast.Node, comments source.Decl) declaration {
+	d := declaration{name.Pos(), comments.Doc, []ast.Node{node}}
+	for _, group := range []*ast.CommentGroup{comments.Doc, comments.Comment} {
+		if group != nil {
+			d.syntax = append(d.syntax, group)
+		}
+	}
+	return d
 }
 
 // declarations returns what the files declare. A method's name is "Type.Method".
@@ -38,12 +49,12 @@ func declarations(files ...*ast.File) map[string]declaration {
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				found[strings.TrimPrefix(source.ReceiverName(decl)+"."+decl.Name.Name, ".")] = declaration{decl.Name.Pos(), decl.Doc}
+				found[strings.TrimPrefix(source.ReceiverName(decl)+"."+decl.Name.Name, ".")] = newDeclaration(decl.Name, decl, source.Decl{Doc: decl.Doc})
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
 					names, comments := source.SpecDecl(decl, spec)
 					for _, name := range names {
-						found[name.Name] = declaration{name.Pos(), comments.Doc}
+						found[name.Name] = newDeclaration(name, spec, comments)
 					}
 				}
 			}

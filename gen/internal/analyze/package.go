@@ -49,6 +49,7 @@ type analyzer struct {
 	out *model.Package
 
 	defaults         *directive.Directive // the package's //mcp:defaults, or nil
+	tagKey           string               // the tags=KEY of the tool that is being read, or ""
 	decoded, encoded *typeBuilder
 	fields           map[*model.Field]fieldSource
 	receivers        map[string]*model.Receiver
@@ -79,7 +80,9 @@ func (a *analyzer) run() *model.Package {
 	for _, m := range marks {
 		switch m.Name {
 		case "tool":
-			a.tool(m)
+			a.tool(a.exposeIfAbstract(m))
+		case "expose":
+			a.expose(m)
 		case "resource":
 			a.resource(m)
 		case "prompt":
@@ -148,7 +151,7 @@ func (a *analyzer) server(d *directive.Directive) {
 		Name:    cmp.Or(opts.Value("name"), filepath.Base(a.pkg.Dir)),
 		Version: opts.Value("version"),
 		Title:   opts.Value("title"),
-		Icon:    a.icon(opts),
+		Icons:   a.icons(opts),
 		Strict:  opts.Flag("strict"),
 		Schemas: opts.Value("schemas"),
 		Ignore:  a.list(opts.Get("ignore"), func(name string) bool { return name != "" }, "separate the arguments' names with commas"),

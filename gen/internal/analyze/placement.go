@@ -13,8 +13,9 @@ import (
 // A mark is a directive on a declaration that can take it.
 type mark struct {
 	*directive.Directive
-	obj  types.Object
-	file *ast.File
+	obj      types.Object
+	file     *ast.File
+	exposure *exposure // nil unless obj stands in for a method
 }
 
 // placeDirectives pairs the package's directives with their declarations, and
@@ -39,6 +40,7 @@ func (a *analyzer) placeDirectives() (server *directive.Directive, marks []mark)
 			placed[group] = true
 			for _, d := range a.parse(group, true) {
 				switch {
+				case a.omitted.omits(d.Pos):
 				case len(objs) > 1:
 					a.Errorf(d.Pos, "//mcp:%s cannot apply to several names at once", d.Name).Hint("declare each on a line of its own")
 				case objs[0] == nil:
@@ -46,7 +48,7 @@ func (a *analyzer) placeDirectives() (server *directive.Directive, marks []mark)
 				case !slices.Contains(a.directives(objs[0]), d):
 					// The name is declared twice, as the type checker has said.
 				case a.suits(d, objs[0]):
-					marks = append(marks, mark{d, objs[0], file})
+					marks = append(marks, mark{Directive: d, obj: objs[0], file: file})
 				}
 			}
 		}
@@ -67,6 +69,14 @@ func (a *analyzer) placeDirectives() (server *directive.Directive, marks []mark)
 					place(comments.Doc, objs...)
 					if decl.Tok == token.CONST {
 						place(comments.Comment, objs...)
+					}
+					for _, field := range interfaceMethods(spec) {
+						placed[field.Doc] = true
+						if found := a.parse(field.Doc, true); len(found) > 0 {
+							if method := a.interfaceMethod(objs[0], field, found[0]); method != nil {
+								place(field.Doc, method)
+							}
+						}
 					}
 				}
 			}
@@ -91,12 +101,37 @@ func (a *analyzer) funcObject(decl *ast.FuncDecl) types.Object {
 		return scope.Lookup(decl.Name.Name)
 	}
 	if recv := scope.Lookup(source.ReceiverName(decl)); recv != nil {
-		if named, ok := types.Unalias(recv.Type()).(*types.Named); ok {
+		t, _ := pointee(recv.Type()) // the name may be an alias of a pointer
+		if named, ok := types.Unalias(t).(*types.Named); ok {
 			method, _, _ := types.LookupFieldOrMethod(named, true, a.pkg.Types, decl.Name.Name)
 			return method
 		}
 	}
 	return nil
+}
+
+// interfaceMethods returns the methods that spec writes out, if it declares an interface.
+func interfaceMethods(spec ast.Spec) []*ast.Field {
+	if spec, ok := spec.(*ast.TypeSpec); ok {
+		if iface, ok := spec.Type.(*ast.InterfaceType); ok {
+			return slices.DeleteFunc(slices.Clone(iface.Methods.List), func(field *ast.Field) bool { return len(field.Names) == 0 })
+		}
+	}
+	return nil
+}
+
+// interfaceMethod returns the method of owner that d is on, or nil after a fault.
+func (a *analyzer) interfaceMethod(owner types.Object, field *ast.Field, d *directive.Directive) types.Object {
+	name, ok := owner.(*types.TypeName)
+	if !ok || name.IsAlias() {
+		a.Errorf(d.Pos, "this interface has no name of its own").Hint("declare it as a defined type, with no =")
+		return nil
+	}
+	if !a.canReceive(name, d.Pos) {
+		return nil
+	}
+	method, _, _ := types.LookupFieldOrMethod(name.Type(), false, a.pkg.Types, field.Names[0].Name)
+	return method
 }
 
 // suits reports whether d may be on obj, and says why not.
@@ -114,6 +149,13 @@ func (a *analyzer) suits(d *directive.Directive, obj types.Object) bool {
 		if obj.IsAlias() && slices.Contains(allowed, d.Name) {
 			a.Errorf(d.Pos, "%s is an alias, not a type of its own", obj.Name()).Hint("put the directive on the type that it stands for")
 			return false
+		}
+		if d.Name == "param" && d.Owner == nil && a.directive(obj, "expose") != nil {
+			a.Errorf(d.Pos, "this //mcp:param does not say which method it is for").Hint("move it below that method's //mcp:expose")
+			return false
+		}
+		if d.Name == "expose" || d.Owner != nil {
+			return true
 		}
 	}
 	if !slices.Contains(allowed, d.Name) {

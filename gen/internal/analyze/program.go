@@ -36,6 +36,11 @@ type program struct {
 	claims map[*source.Package][]claim
 	// headers holds the user's header= tags, and whether a tool mirrors each.
 	headers map[token.Pos]bool
+	// exposedAt holds the places that stand for the source of an exposed method.
+	exposedAt map[token.Pos]bool
+	tools     []declaredTool
+	// omitted says what to leave out, in the analysis for other builds. It is nil otherwise.
+	omitted *builds
 	// unresolved holds places where the type checker left no type.
 	unresolved []token.Pos
 }
@@ -45,15 +50,17 @@ type Result struct {
 	// Models holds the model of each root that has something to generate. They
 	// are not to be used if Diagnostics has a fault.
 	Models map[*source.Package]*model.Package
+	// Outputs holds the model of each file that a root should have, by name. A nil
+	// one is for another build, and must be kept as it is.
+	Outputs map[*source.Package]map[string]*model.Package
 	// Excluded holds the roots whose directives are all in files that build
 	// constraints exclude. Their output is another build's, and must be kept.
 	Excluded    map[*source.Package]bool
 	Diagnostics *diag.List
 }
 
-// Program analyses the roots of a program.
-func Program(src source.Program) *Result {
-	p := &program{
+func newProgram(src source.Program) *program {
+	return &program{
 		Program: src, List: &diag.List{Fset: src.FileSet()},
 		parsed:     map[*ast.CommentGroup][]*directive.Directive{},
 		enums:      map[*types.TypeName][]enumValue{},
@@ -64,7 +71,13 @@ func Program(src source.Program) *Result {
 		declared:   map[*types.Package][]types.Object{},
 		extents:    map[types.Type]extent{},
 		headers:    map[token.Pos]bool{},
+		exposedAt:  map[token.Pos]bool{},
 	}
+}
+
+// Program analyses the roots of a program.
+func Program(src source.Program) *Result {
+	p := newProgram(src)
 	result := &Result{Models: map[*source.Package]*model.Package{}, Excluded: map[*source.Package]bool{}, Diagnostics: p.List}
 	undefined, endless := p.reportTypeErrors()
 	if endless {
@@ -87,6 +100,15 @@ func Program(src source.Program) *Result {
 		}
 	}
 	p.reportUndefined(undefined, result.Models)
+	if !p.Failed() {
+		p.warnLargeSchemas()
+		result.Outputs = map[*source.Package]map[string]*model.Package{}
+		for _, pkg := range p.Roots() {
+			if pkg.Annotated {
+				result.Outputs[pkg] = p.outputs(pkg, result.Models[pkg])
+			}
+		}
+	}
 	return result
 }
 

@@ -28,7 +28,7 @@ func (a *analyzer) signature(fn *types.Func) signature {
 		a.Errorf(fn.Pos(), "the receiver of %s is generic, so its types are not known", fn.Name()).
 			Hint("annotate a method of a type that wraps one instance of it")
 	case receiverOf(fn) != nil:
-		s.Receiver = a.receiver(receiverOf(fn))
+		s.Receiver = a.receiver(receiverOf(fn).Obj())
 	}
 	if len(s.params) > 0 && qualifiedName(s.params[0].Type()) == "context.Context" {
 		s.Context, s.params = true, s.params[1:]
@@ -50,22 +50,29 @@ func receiverOf(obj types.Object) *types.Named {
 	return named
 }
 
-func (a *analyzer) receiver(t *types.Named) *model.Receiver {
-	name := t.Obj().Name()
+func (a *analyzer) receiver(obj *types.TypeName) *model.Receiver {
+	name := obj.Name()
 	if a.receivers[name] == nil {
-		pointer := types.NewMethodSet(types.NewPointer(t)).Len() > types.NewMethodSet(t).Len()
-		a.receivers[name] = &model.Receiver{Name: name, Pointer: pointer}
+		a.receivers[name] = &model.Receiver{Name: name, Pointer: needsPointer(obj.Type())}
 		a.out.Receivers = append(a.out.Receivers, a.receivers[name])
 	}
 	return a.receivers[name]
+}
+
+// needsPointer reports whether *t has a method that t lacks.
+func needsPointer(t types.Type) bool {
+	return types.NewMethodSet(types.NewPointer(t)).Len() > types.NewMethodSet(t).Len()
 }
 
 // handler describes the function of a tool, resource or prompt.
 func (a *analyzer) handler(m mark) *model.Handler {
 	fn := m.obj.(*types.Func)
 	sig := a.signature(fn)
+	if e := m.exposure; e != nil {
+		sig.Receiver, sig.Dropped = e.receiver, e.dropped
+	}
 	h := &model.Handler{Func: sig.Func, Variadic: fn.Signature().Variadic(), Result: a.result(m, sig)}
-	params := slices.DeleteFunc(a.directives(fn), func(d *directive.Directive) bool { return d.Name != "param" })
+	params := a.paramDirectives(m)
 
 	if len(sig.params) == 1 {
 		t, isPointer := pointee(sig.params[0].Type())
@@ -77,6 +84,10 @@ func (a *analyzer) handler(m mark) *model.Handler {
 			h.Args = a.decoded.build(t, newSite(sig.params[0].Pos()))
 			if h.Args.Kind == model.Converted {
 				h.ConvertedArgs, h.Args = h.Args, h.Args.Deref()
+			}
+			if m.exposure != nil && h.ConvertedArgs == nil {
+				h.Args = a.redescribe(h.Args, params)
+				return h
 			}
 			for _, d := range params {
 				a.Errorf(d.Pos, "//mcp:param is for plain parameters, and %s takes a struct", fn.Name()).
@@ -90,19 +101,28 @@ func (a *analyzer) handler(m mark) *model.Handler {
 	var names []string
 	for i, param := range sig.params {
 		if param.Name() == "" || param.Name() == "_" {
-			a.Errorf(param.Pos(), "this parameter has no name to give its argument").Hint("name it")
+			if a.exposedAt[param.Pos()] {
+				a.Errorf(param.Pos(), "a parameter of %s has no name to give its argument", fn.Name()).
+					Hint("declare an interface that has the method with named parameters, and use that")
+			} else {
+				a.Errorf(param.Pos(), "this parameter has no name to give its argument").Hint("name it")
+			}
 			continue
 		}
 		names = append(names, param.Name())
 		f := &model.Field{Name: snakeCase(param.Name()), GoName: param.Name(), Type: a.decoded.build(param.Type(), newSite(param.Pos()))}
-		if other := argument(h, f.Name); other != nil {
-			a.Errorf(param.Pos(), "%s and %s would both be the argument %q", other.GoName, f.GoName, f.Name).Hint("rename one")
-		}
 		var opts directive.Options
 		if j := slices.IndexFunc(params, func(d *directive.Directive) bool { return d.Operand == param.Name() }); j >= 0 {
 			opts = params[j].Options
 		}
-		a.fields[f] = fieldSource{pos: param.Pos(), own: true}
+		pos := param.Pos()
+		if o := opts.Get("name"); o != nil {
+			f.Name, pos = o.Value, o.ValuePos
+		}
+		if other := argument(h, f.Name); other != nil {
+			a.Errorf(pos, "%s and %s would both be the argument %q", other.GoName, f.GoName, f.Name).Hint("rename one")
+		}
+		a.fields[f] = fieldSource{pos: pos, own: true}
 		a.decoded.applyOptions(f, opts, h.Variadic && i == len(sig.params)-1, a.Errorf)
 		h.Args.Fields = append(h.Args.Fields, f)
 	}
@@ -169,7 +189,10 @@ func (a *analyzer) result(m mark, sig signature) model.Result {
 		a.Errorf(last.Pos(), "%s would be sent as a value, not as a failure", a.typeString(last.Type())).Hint("declare the result as error")
 		return model.Result{}
 	case len(sig.results) > 1:
-		a.Errorf(sig.results[1].Pos(), "%s has too many results", m.obj.Name()).Hint("return at most one value and an error; a struct can hold several values")
+		d := a.Errorf(sig.results[1].Pos(), "%s has too many results", m.obj.Name()).Hint("return at most one value and an error; a struct can hold several values")
+		if a.exposedAt[m.obj.Pos()] {
+			d.Hint("results are dropped only before an error; annotate a function that calls it")
+		}
 		return model.Result{}
 	}
 

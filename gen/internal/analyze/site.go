@@ -61,6 +61,9 @@ func (p *program) fault(s site, remedy, format string, args ...any) {
 	if len(s.path) > 0 {
 		remedy = "use a type of your own with just the fields that you need"
 	}
+	if p.exposedAt[s.pos] {
+		remedy = "make it travel as a type of your own, with a function under //mcp:convert"
+	}
 	if s.field != "" {
 		remedy += `, or exclude the field with json:"-"`
 	}

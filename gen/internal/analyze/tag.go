@@ -40,7 +40,7 @@ var (
 
 func (b *typeBuilder) readTag(field *types.Var, tag string) *fieldTag {
 	t := &fieldTag{field: field, tag: reflect.StructTag(tag), name: field.Name()}
-	json := t.tag.Get("json")
+	json := b.jsonTag(t.tag)
 	options := strings.Split(json, ",")
 	name, options := options[0], options[1:]
 	if t.renamed = jsonName.MatchString(name); t.renamed {

@@ -12,6 +12,8 @@ import (
 
 var (
 	undefinedName = regexp.MustCompile(`^undefined: (?:([\pL\pN_]+)\.)?([\pL\pN_]+)`)
+	// missingImport matches what the go command says of a module that is not required.
+	missingImport = regexp.MustCompile(`^could not import (\S+) \((?:no required module provides|cannot find module providing|missing go.sum entry|module \S+ provides package \S+ and is replaced but not required)`)
 	// followsUndefined matches an error that an undefined name leads to, as in
 	// must(AskProfile(...)).
 	followsUndefined = regexp.MustCompile(`\b(invalid|unknown) type\b`)
@@ -43,6 +45,10 @@ func (p *program) reportTypeErrors() (undefined []undefinedUse, endless bool) {
 				undefined = append(undefined, undefinedUse{err, m[2], scopes})
 				continue
 			}
+		}
+		if m := missingImport.FindStringSubmatch(err.Message); m != nil {
+			p.Errorf(err.Pos, "go.mod and go.sum do not provide package %s", m[1]).Hint("run go mod tidy; if that fails, check the import's path")
+			continue
 		}
 		p.Errorf(err.Pos, "%s", err.Message)
 	}

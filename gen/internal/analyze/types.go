@@ -16,7 +16,9 @@ type typeBuilder struct {
 	decoding               bool
 	jsonMethod, textMethod *types.Interface
 
-	built typeutil.Map // of map[token.Pos]*model.Type, by literalPos
+	built typeutil.Map // of map[typeVariant]*model.Type
+	// tagged holds, for each tags=KEY, whether it changes a type.
+	tagged map[string]*typeutil.Map
 	// keys and asked hold the types that differ from their usual selves, as map
 	// keys and under a bare enum tag.
 	keys     typeutil.Map
@@ -48,6 +50,7 @@ func newTypeBuilder(a *analyzer, decoding bool) *typeBuilder {
 	b := &typeBuilder{
 		analyzer: a, decoding: decoding, jsonMethod: marshalJSON, textMethod: marshalText,
 		faults: map[*model.Type]typeFault{}, asked: map[*model.Type]*model.Type{}, firstUse: map[*model.Type]typeUse{},
+		tagged:         map[string]*typeutil.Map{},
 		requiredFields: map[*model.Field]bool{}, statedRequired: map[*model.Field]bool{},
 	}
 	if decoding {
@@ -75,12 +78,13 @@ func (b *typeBuilder) build(t types.Type, s site) *model.Type {
 	if !b.fits(t, s) {
 		return new(model.Type)
 	}
-	identical, _ := b.built.At(t).(map[token.Pos]*model.Type)
+	identical, _ := b.built.At(t).(map[typeVariant]*model.Type)
 	if identical == nil {
-		identical = map[token.Pos]*model.Type{}
+		identical = map[typeVariant]*model.Type{}
 		b.built.Set(t, identical)
 	}
-	if m := identical[literalPos(t)]; m != nil {
+	variant := b.variantOf(t)
+	if m := identical[variant]; m != nil {
 		if f, faulty := b.faults[m]; faulty {
 			s.path = slices.Concat(s.path, f.path)
 			b.fault(s, f.remedy, "%s", f.message)
@@ -92,7 +96,7 @@ func (b *typeBuilder) build(t types.Type, s site) *model.Type {
 	}
 	m := b.named(t)
 	b.firstUse[m] = typeUse{t, s}
-	identical[literalPos(t)] = m
+	identical[variant] = m
 	b.all = append(b.all, m)
 
 	before := len(*s.faults)

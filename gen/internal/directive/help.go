@@ -14,6 +14,10 @@ and repeating the directive on the next line continues it.
 `)
 	for _, spec := range Specs {
 		fmt.Fprintf(&b, "\n%s\n  %s\n", spec.syntax(), wrap("On "+spec.On+". "+spec.Doc, 2))
+		if spec.OptionsOf != "" {
+			fmt.Fprintf(&b, "    It takes every option of %s%s.\n", prefix, spec.OptionsOf)
+			continue
+		}
 		for _, o := range spec.Options {
 			fmt.Fprintf(&b, "    %-24s %s\n", o.syntax(), wrap(o.Doc, 29))
 		}
@@ -26,6 +30,10 @@ func Markdown() string {
 	var b strings.Builder
 	for _, spec := range Specs {
 		fmt.Fprintf(&b, "\n### `%s`\n\nOn %s. %s\n", spec.syntax(), spec.On, spec.Doc)
+		if spec.OptionsOf != "" {
+			fmt.Fprintf(&b, "\nIt takes every option of `%s%s`.\n", prefix, spec.OptionsOf)
+			continue
+		}
 		if len(spec.Options) > 0 {
 			b.WriteString("\n| Option | Meaning |\n|---|---|\n")
 		}

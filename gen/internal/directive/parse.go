@@ -23,6 +23,8 @@ type Directive struct {
 	Operand    string
 	OperandPos token.Pos
 	Options    Options
+	// Owner is, for an //mcp:param, the nearest //mcp:expose above it, or nil.
+	Owner *Directive
 	// Faulty says that part of it was reported and dropped, so that what now
 	// seems missing is not worth a second message.
 	Faulty bool
@@ -64,10 +66,14 @@ type Reporter func(pos token.Pos, format string, args ...any) *diag.Diagnostic
 // is, or looks like, a faulty one.
 func Parse(group *ast.CommentGroup, errorf Reporter) []*Directive {
 	var found []*Directive
+	var expose *Directive
 	for _, c := range group.List {
 		d := parseLine(c, errorf)
 		if d == nil {
 			continue
+		}
+		if d.Name == "param" {
+			d.Owner = expose
 		}
 		options := d.Options
 		if earlier := continued(found, d); earlier != nil {
@@ -76,6 +82,9 @@ func Parse(group *ast.CommentGroup, errorf Reporter) []*Directive {
 		} else {
 			d.Options = nil
 			found = append(found, d)
+		}
+		if d.Name == "expose" {
+			expose = d
 		}
 		for _, o := range options {
 			d.Faulty = !d.Options.add(o, d.Spec.Options, prefix+d.Name, errorf) || d.Faulty
@@ -87,7 +96,7 @@ func Parse(group *ast.CommentGroup, errorf Reporter) []*Directive {
 // continued returns the directive that d continues, or nil.
 func continued(found []*Directive, d *Directive) *Directive {
 	for _, earlier := range slices.Backward(found) {
-		if earlier.Spec != d.Spec || earlier.Operand != d.Operand {
+		if earlier.Spec != d.Spec || earlier.Operand != d.Operand || earlier.Owner != d.Owner {
 			continue
 		}
 		if d.Name == "complete" && d.Options.Get("arg") != nil && earlier.Options.Get("arg") != nil {

@@ -9,6 +9,8 @@ type Spec struct {
 	On      string // what it is written above
 	Doc     string
 	Options []OptionSpec
+	// OptionsOf names the directive under which the same options are listed, or is "".
+	OptionsOf string
 }
 
 // An OptionSpec describes an option of a directive, or a key of a tag.
@@ -21,12 +23,37 @@ type OptionSpec struct {
 }
 
 var (
-	titleOption   = OptionSpec{Name: "title", Value: "TEXT", Doc: "A name for people to read."}
-	iconOption    = OptionSpec{Name: "icon", Value: "URI", Doc: "An https: or data: URI of an image."}
-	nameOption    = OptionSpec{Name: "name", Value: "NAME", Doc: "The name that clients use. Default: the Go name in snake_case."}
-	toolsetOption = OptionSpec{Name: "toolset", Value: "NAME", Doc: "The group that --toolsets selects it by."}
-	scopeOption   = OptionSpec{Name: "scope", Value: "A,B", Doc: "OAuth scopes that a caller over HTTP must all hold."}
+	titleOption       = OptionSpec{Name: "title", Value: "TEXT", Doc: "A name for people to read."}
+	iconOption        = OptionSpec{Name: "icon", Value: "URI", Doc: "An https: or data: URI of an image, or the path of a file to embed, from the package's folder."}
+	darkIconOption    = OptionSpec{Name: "darkicon", Value: "URI", Doc: "The same for dark themes, beside icon."}
+	descriptionOption = OptionSpec{Name: "description", Value: "TEXT", Doc: "Replaces the doc comment."}
+	metaOption        = OptionSpec{Name: "meta", Value: "JSON", Doc: "An object to list as its _meta."}
+	nameOption        = OptionSpec{Name: "name", Value: "NAME", Doc: "The name that clients use. Default: the Go name in snake_case."}
+	toolsetOption     = OptionSpec{Name: "toolset", Value: "NAME", Doc: "The group that --toolsets selects it by."}
+	scopeOption       = OptionSpec{Name: "scope", Value: "A,B", Doc: "OAuth scopes that a caller over HTTP must all hold."}
 )
+
+// toolOptions are those of //mcp:tool and //mcp:expose.
+var toolOptions = []OptionSpec{
+	nameOption,
+	titleOption,
+	descriptionOption,
+	iconOption,
+	darkIconOption,
+	metaOption,
+	{Name: "readonly", Doc: "It changes nothing, and so stays under --read-only."},
+	{Name: "destructive", Doc: "It may delete or overwrite. Hosts assume so unless told destructive=false or readonly."},
+	{Name: "idempotent", Doc: "Repeating a call has no further effect."},
+	{Name: "openworld", Doc: "It reaches outside systems. Hosts assume so unless told openworld=false."},
+	toolsetOption,
+	{Name: "alias", Value: "A,B", Doc: "Former names: callable, but not listed."},
+	{Name: "timeout", Value: "DURATION", Doc: "Cancels a call's context after this long, such as 30s."},
+	{Name: "strict", Doc: "Turns off the repair of arguments."},
+	scopeOption,
+	{Name: "task", Value: "MODE", Bare: true, Doc: "Runs as a task for clients that support tasks. With task=required others are refused; with task=manual the task begins when the handler calls mcp.StartTask."},
+	{Name: "output", Doc: "With output=false it has no output schema and no structuredContent: its JSON goes as text only."},
+	{Name: "tags", Value: "KEY", Doc: "Fields with no json tag take their names and omitempty from this struct tag, such as url."},
+}
 
 // Specs lists every directive.
 var Specs = []Spec{
@@ -35,35 +62,28 @@ var Specs = []Spec{
 		{Name: "version", Value: "TEXT", Doc: "The server's version. Default: the build's."},
 		titleOption,
 		iconOption,
+		darkIconOption,
 		{Name: "http", Doc: "The generated main also takes --http ADDR."},
 		{Name: "strict", Doc: "Turns off the repair of arguments for every tool."},
 		{Name: "schemas", Value: "PROFILE", Doc: "How input schemas are listed: full, portable or openai-strict. --schemas overrides it. Default: full."},
 		{Name: "ignore", Value: "A,B", Doc: "Arguments that a host adds to calls: dropped for every tool that does not declare them, under strict too."},
 	}},
 	{Name: "defaults", On: "the package clause", Doc: "Sets what holds for every feature of the package.", Options: []OptionSpec{
+		{Name: "toolset", Value: "NAME", Doc: "The toolset of each feature that names none."},
+		{Name: "output", Doc: "With output=false no tool has an output schema, unless it says output=true."},
 		{Name: "sqlnull", Doc: "The Null types of database/sql, such as sql.NullString, travel as optional plain values."},
 	}},
 	{Name: "instructions", On: "a string constant or variable", Doc: "Tells a model how to use the server."},
-	{Name: "tool", On: "a function or method", Doc: "Offers a function for a model to call.", Options: []OptionSpec{
-		nameOption,
-		titleOption,
-		iconOption,
-		{Name: "readonly", Doc: "It changes nothing, and so stays under --read-only."},
-		{Name: "destructive", Doc: "It may delete or overwrite. Hosts assume so unless told destructive=false or readonly."},
-		{Name: "idempotent", Doc: "Repeating a call has no further effect."},
-		{Name: "openworld", Doc: "It reaches outside systems. Hosts assume so unless told openworld=false."},
-		toolsetOption,
-		{Name: "alias", Value: "A,B", Doc: "Former names: callable, but not listed."},
-		{Name: "timeout", Value: "DURATION", Doc: "Cancels a call's context after this long, such as 30s."},
-		{Name: "strict", Doc: "Turns off the repair of arguments."},
-		scopeOption,
-		{Name: "task", Value: "MODE", Bare: true, Doc: "Runs as a task for clients that support tasks. With task=required others are refused; with task=manual the task begins when the handler calls mcp.StartTask."},
-	}},
+	{Name: "tool", On: "a function or method", Doc: "Offers a function for a model to call. It may be an interface's method.", Options: toolOptions},
+	{Name: "expose", Operand: "METHOD", On: "a type: an alias, an interface or a struct", Doc: "Offers a method of the type as a tool, wherever the method is declared. Each //mcp:param belongs to the //mcp:expose above it.", Options: toolOptions, OptionsOf: "tool"},
 	{Name: "resource", On: "a function, a method, or a string or []byte constant or variable", Doc: "Offers data for a client to read.", Options: []OptionSpec{
 		{Name: "uri", Value: "URI", Doc: "Required. With {variables} it is an RFC 6570 template, whose variables are the function's arguments."},
 		nameOption,
 		titleOption,
+		descriptionOption,
 		iconOption,
+		darkIconOption,
+		metaOption,
 		{Name: "mime", Value: "TYPE", Doc: "The media type. Default: text/plain, application/octet-stream or application/json, by the Go type."},
 		{Name: "list", Value: "FUNC", Doc: "A function, or a method of the same receiver, that lists a template's instances."},
 		{Name: "ttl", Value: "DURATION", Doc: "How long a client may keep what it read. Default: not at all."},
@@ -72,9 +92,10 @@ var Specs = []Spec{
 		scopeOption,
 	}},
 	{Name: "prompt", On: "a function or method", Doc: "Offers a message template for a user to choose.", Options: []OptionSpec{
-		nameOption, titleOption, iconOption, toolsetOption, scopeOption,
+		nameOption, titleOption, descriptionOption, iconOption, darkIconOption, metaOption, toolsetOption, scopeOption,
 	}},
-	{Name: "param", Operand: "NAME", On: "a tool, resource or prompt", Doc: "Describes the plain parameter with that Go name. All but the first are also the keys of a field's jsonschema tag.", Options: append([]OptionSpec{
+	{Name: "param", Operand: "NAME", On: "a tool, resource or prompt", Doc: "Describes the plain parameter with that Go name. All but the first two are also the keys of a field's jsonschema tag.", Options: append([]OptionSpec{
+		{Name: "name", Value: "NAME", Doc: "The name that clients use. Default: the Go name in snake_case."},
 		{Name: "hidden", Doc: `It is optional, and accepted but not advertised. On a field, write the tag mcp:"hidden".`},
 	}, TagKeys...)},
 	{Name: "complete", On: "a function or method", Doc: "Suggests values for an argument. Write it again, with every option, to serve another argument too.", Options: []OptionSpec{

@@ -149,7 +149,8 @@ func (g *generator) invoke(r *registration, f *model.Func, hasResult bool, args 
 	call, out, err := g.callOf(r, f, args), g.local("out"), g.local("err")
 	switch {
 	case hasResult && f.Error:
-		return block{jen.List(out, err).Op(":=").Add(call), jen.If(jen.Add(err).Op("!=").Nil()).Block(jen.Return(jen.Nil(), err))}
+		results := slices.Concat(block{out}, slices.Repeat(block{jen.Id("_")}, f.Dropped), block{err})
+		return block{jen.List(results...).Op(":=").Add(call), jen.If(jen.Add(err).Op("!=").Nil()).Block(jen.Return(jen.Nil(), err))}
 	case hasResult:
 		return block{jen.Add(out).Op(":=").Add(call)}
 	case f.Error:

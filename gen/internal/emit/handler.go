@@ -115,6 +115,9 @@ func (g *generator) valueResult(r *registration, res model.Result, out place) (b
 	if r.kind == "Resource" {
 		return append(body, jen.Return(g.contents("Text", jen.Id("string").Call(g.write("Bytes"))), g.write("Err")))
 	}
+	if res.TextOnly {
+		return append(body, jen.Return(g.mcp("TextResult").Call(jen.Id("string").Call(g.write("Bytes"))), g.write("Err")))
+	}
 	return append(body, jen.Return(jen.Op("&").Add(g.mcp("ToolResult")).Values(jen.Id(field).Op(":").Add(g.write("Bytes"))), g.write("Err")))
 }
 

@@ -8,12 +8,14 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
@@ -83,7 +85,10 @@ func (p *Program) reportUnreadable(pkg *ownPackage) {
 	for _, err := range pkg.syntaxErrors {
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			// The rest in a file are mostly echoes of the first.
-			p.Faults.At(list[0].Pos, list[0].Msg)
+			fault := p.Faults.At(list[0].Pos, list[0].Msg)
+			if model.IsFileName(filepath.Base(list[0].Pos.Filename)) {
+				fault.Hint("remove this file, and mcpgen will write it again; it overwrites only a file that begins with its header")
+			}
 		}
 	}
 	if len(pkg.syntaxErrors) == 0 {

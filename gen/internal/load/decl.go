@@ -76,6 +76,10 @@ func (p *Program) index(file *ast.File) map[declKey]source.Decl {
 				names, decl := source.SpecDecl(n, spec)
 				add(decl, false, names...)
 			}
+		case *ast.InterfaceType:
+			for _, method := range n.Methods.List {
+				add(source.Decl{Doc: method.Doc, Comment: method.Comment}, false, method.Names...)
+			}
 		case *ast.StructType:
 			for _, field := range n.Fields.List {
 				decl := source.Decl{Doc: field.Doc, Comment: field.Comment, Tag: field.Tag}

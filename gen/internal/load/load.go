@@ -37,7 +37,7 @@ type Program struct {
 	fset       *token.FileSet
 	roots      []*source.Package
 	typeErrors []source.TypeError
-	oldOutput  map[*source.Package][]byte
+	oldOutput  map[*source.Package]map[string][]byte
 
 	listed  map[string]*packages.Package // by import path
 	own     map[string]*ownPackage
@@ -71,8 +71,8 @@ func (p *Program) Own(path string) *source.Package {
 	return nil
 }
 
-// OldOutput returns what we last wrote in a package, or nil.
-func (p *Program) OldOutput(pkg *source.Package) []byte { return p.oldOutput[pkg] }
+// OldOutput returns what we last wrote in a package, by file name.
+func (p *Program) OldOutput(pkg *source.Package) map[string][]byte { return p.oldOutput[pkg] }
 
 // Packages loads the packages that match the patterns.
 func Packages(ctx context.Context, config Config, patterns []string) (*Program, error) {
@@ -86,7 +86,7 @@ func Packages(ctx context.Context, config Config, patterns []string) (*Program, 
 	}
 	fset := token.NewFileSet()
 	p := &Program{
-		fset: fset, Faults: &diag.List{Fset: fset}, oldOutput: map[*source.Package][]byte{},
+		fset: fset, Faults: &diag.List{Fset: fset}, oldOutput: map[*source.Package]map[string][]byte{},
 		own: map[string]*ownPackage{}, decls: map[string]map[declKey]source.Decl{},
 	}
 	cfg := packages.Config{Context: ctx, Dir: config.Dir, Env: config.Env, Fset: fset}
@@ -130,10 +130,12 @@ func (p *Program) list(cfg packages.Config, patterns []string) ([]*packages.Pack
 	upset := false
 	for listing := range packages.Postorder(roots) {
 		upset = upset || len(listing.Errors) > 0
-		if output := filepath.Join(listing.Dir, model.FileName); isOwn(listing) && !slices.Equal(listing.GoFiles, []string{output}) {
-			if old, _, _ := readOutput(output); old != nil {
-				cfg.Overlay[output] = []byte("//go:build ignore\n\npackage ignored\n")
-			}
+		if !isOwn(listing) || len(listing.GoFiles) == 1 && model.IsFileName(filepath.Base(listing.GoFiles[0])) {
+			continue
+		}
+		old, _, _ := readOutputs(listing.Dir) // a failure is met again when the package is read
+		for name := range old {
+			cfg.Overlay[filepath.Join(listing.Dir, name)] = []byte("//go:build ignore\n\npackage ignored\n")
 		}
 	}
 	if upset && len(cfg.Overlay) > 0 {

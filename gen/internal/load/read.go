@@ -42,7 +42,7 @@ func (p *Program) readRoot(listing *packages.Package) (*ownPackage, error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		path := filepath.Join(pkg.Dir, name)
-		if filepath.Ext(name) != ".go" || strings.ContainsAny(name[:1], "._") || name == model.FileName || slices.Contains(listing.GoFiles, path) {
+		if filepath.Ext(name) != ".go" || strings.ContainsAny(name[:1], "._") || name == model.FileName || p.oldOutput[pkg.Package][name] != nil || slices.Contains(listing.GoFiles, path) {
 			continue
 		}
 		// Faults in a file that is not compiled are no concern of this run.
@@ -67,12 +67,19 @@ func (p *Program) read(listing *packages.Package) (*ownPackage, error) {
 	if isOwn(listing) {
 		p.own[pkg.Path] = pkg
 	}
-	var err error
-	if p.oldOutput[pkg.Package], pkg.Occupied, err = readOutput(pkg.OutputPath()); err != nil {
+	old, occupied, err := readOutputs(pkg.Dir)
+	if err != nil {
 		return nil, err
 	}
+	p.oldOutput[pkg.Package], pkg.Occupied, pkg.BuildOutputs = old, occupied, map[string]string{}
+	for name, src := range old {
+		if name != model.FileName {
+			_, rest, _ := strings.Cut(string(src), "\n//go:build ")
+			pkg.BuildOutputs[name], _, _ = strings.Cut(rest, "\n")
+		}
+	}
 	for _, path := range slices.Sorted(slices.Values(listing.GoFiles)) {
-		if path == pkg.OutputPath() && !pkg.Occupied {
+		if old[filepath.Base(path)] != nil {
 			continue
 		}
 		src, err := os.ReadFile(path)
@@ -84,7 +91,7 @@ func (p *Program) read(listing *packages.Package) (*ownPackage, error) {
 			pkg.syntaxErrors = append(pkg.syntaxErrors, err)
 			// The parser may have given up before a directive, and the output
 			// must not be removed for that.
-			pkg.Annotated = pkg.Annotated || p.OldOutput(pkg.Package) != nil || bytes.Contains(src, []byte("//mcp:"))
+			pkg.Annotated = pkg.Annotated || len(old) > 0 || bytes.Contains(src, []byte("//mcp:"))
 		}
 		pkg.Files = append(pkg.Files, file)
 		pkg.Annotated = pkg.Annotated || slices.ContainsFunc(file.Comments, func(g *ast.CommentGroup) bool {
@@ -92,6 +99,28 @@ func (p *Program) read(listing *packages.Package) (*ownPackage, error) {
 		})
 	}
 	return pkg, nil
+}
+
+// readOutputs returns the files that we wrote in a folder, by name, and whether
+// another has the name of the usual one.
+func readOutputs(dir string) (ours map[string][]byte, occupied bool, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, false, err
+	}
+	ours = map[string][]byte{}
+	for _, entry := range entries {
+		if name := entry.Name(); model.IsFileName(name) {
+			src, foreign, err := readOutput(filepath.Join(dir, name))
+			if err != nil {
+				return nil, false, err
+			}
+			if occupied = occupied || foreign && name == model.FileName; src != nil {
+				ours[name] = src
+			}
+		}
+	}
+	return ours, occupied, nil
 }
 
 // readOutput returns the file at path if we wrote it, as it was before any

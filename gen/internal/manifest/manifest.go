@@ -57,6 +57,7 @@ type Listed struct {
 	Title        string               `json:"title"`
 	Description  string               `json:"description"`
 	Icons        []mcp.Icon           `json:"icons"`
+	Meta         mcpjson.Raw          `json:"_meta"`
 	URI          string               `json:"uri"`
 	URITemplate  string               `json:"uriTemplate"`
 	MIMEType     string               `json:"mimeType"`

@@ -100,6 +100,7 @@ func (n needs) feature(f *Feature, h *Handler, completers []*Completer) {
 	case ResultText:
 		n.add(r.Type.Name != "", "string")
 	case ResultValue:
+		n.add(r.TextOnly, "string")
 		n.encoded(r.Type)
 		if r.Object && r.Type.Kind == Pointer {
 			n.add(true, "new")

@@ -73,7 +73,7 @@ func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 }
 
 func newSection(f *manifest.Feature, facts []string, tables *budget) section {
-	facts = slices.Concat(facts, labelled("Toolset", f.Toolset), labelled("Scopes", f.Scopes...), labelled("Former names", f.Aliases...))
+	facts = slices.Concat(facts, labelled("Toolset", f.Toolset), labelled("Scopes", f.Scopes...), labelled("Former names", f.Aliases...), labelled("Metadata", compact(f.Meta)))
 	summary, _, _ := strings.Cut(f.Description, "\n")
 	if i := strings.Index(summary, ". "); i >= 0 {
 		summary = summary[:i+1]
@@ -136,10 +136,14 @@ func toolFacts(f *manifest.Feature) (facts []string) {
 	return facts
 }
 
-// tokens estimates the size of what hosts show a model of a tool: its name,
-// its description and its input schema.
+// tokens estimates the size of what hosts may show a model of a tool: its name,
+// its description and its schemas.
 func tokens(f *manifest.Feature) int {
-	var schema bytes.Buffer
-	_ = json.Compact(&schema, f.InputSchema) // it fails only if there is none
-	return (len(f.Name) + len(f.Description) + schema.Len() + 3) / 4
+	return (len(f.Name) + len(f.Description) + len(compact(f.InputSchema)) + len(compact(f.OutputSchema)) + 3) / 4
+}
+
+func compact(text []byte) string {
+	var b bytes.Buffer
+	_ = json.Compact(&b, text) // it fails only if there is none
+	return b.String()
 }

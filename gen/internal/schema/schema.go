@@ -42,7 +42,7 @@ func Accepted(h *model.Handler) mcpjson.Raw {
 // Output returns the schema of a tool's structured result, or nil if it has none.
 func Output(h *model.Handler) mcpjson.Raw {
 	switch result := h.Result; {
-	case result.Kind != model.ResultValue:
+	case result.Kind != model.ResultValue || result.TextOnly:
 		return nil
 	case result.Object:
 		return document(result.Type.Deref(), view{output: true})

@@ -27,8 +27,8 @@ type Program interface {
 	Own(path string) *Package
 	// IsStandard reports whether a package is in the standard library.
 	IsStandard(path string) bool
-	// Decl returns the syntax of a package-level name, a method or a struct
-	// field, in any package. It is empty if the source cannot be read.
+	// Decl returns the syntax of a package-level name, a method (an interface's
+	// too) or a struct field, in any package. It is empty if the source cannot be read.
 	Decl(types.Object) Decl
 	// TypeErrors returns all that the type checker said about the user's
 	// packages, in its order. Generated code may be about to cure some.
@@ -57,6 +57,9 @@ type Package struct {
 	Types *types.Package
 	// Occupied says that a file we did not write has our output's name.
 	Occupied bool
+	// BuildOutputs holds the constraint of each file that we wrote for particular
+	// builds, by the file's name.
+	BuildOutputs map[string]string
 }
 
 // OutputPath returns the path of the package's generated file.
