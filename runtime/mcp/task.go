@@ -73,6 +73,9 @@ func (r *run) callTaskTool(ctx context.Context, e *entry, req *Request) (Result,
 	if _, full := errors.AsType[task.FullError](err); full && mode != TaskRequired {
 		return r.runTool(ctx, e, req)
 	}
+	if err != nil && mode == TaskManual {
+		return r.giveUp(ctx, job{entry: e, req: req}, stopFor(OutcomeRefused, err))
+	}
 	return result, err
 }
 

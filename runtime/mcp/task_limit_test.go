@@ -49,3 +49,18 @@ func TestResultThatTheBackendRefusesIsLogged(t *testing.T) {
 		}
 	})
 }
+
+func TestHookHearsThatATaskCouldNotStart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		shared := new(storetest.Service)
+		shared.MaxValue.Store(1)
+		s := newServer(mcp.Options{Backend: shared.Link(), StateKey: make([]byte, 32)})
+		mcp.Must(s.AddTool(mcp.Tool{Name: "job", Task: mcp.TaskManual}, func(ctx context.Context, _ *mcp.Request) (*mcp.ToolResult, error) {
+			return nil, mcp.StartTask(ctx)
+		}))
+		a := audited(s)
+		p := connect(t, s, modern, `{"extensions":{"io.modelcontextprotocol/tasks":{}}}`)
+		p.fails("tools/call", `"name":"job"`, mcp.CodeInternalError, "")
+		a.shows(t, "job task_started", "job refused again")
+	})
+}
