@@ -3,6 +3,7 @@ package gen_test
 import (
 	"encoding/base64"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -80,4 +81,60 @@ func TestAnIconsFileIsEmbedded(t *testing.T) {
 	if got := report(generate(t, dir, "./big"), dir); !strings.Contains(got, "it is over 64 KiB") {
 		t.Errorf("diagnostics = %s", got)
 	}
+}
+
+func TestAParamMayAskForAnotherModulesEnum(t *testing.T) {
+	t.Parallel()
+	dir := newModule(t, map[string]string{
+		"sdk/go.mod": "module example.org/sdk\n\ngo 1.26\n",
+		"sdk/sdk.go": `package sdk
+
+type Color string
+
+const (
+	Red  Color = "red"
+	Blue Color = "blue"
+)
+
+type Brush struct{ Color *Color }
+
+type Painter interface {
+	// Fill fills.
+	Fill(color Color)
+	// Stroke strokes.
+	Stroke(b Brush)
+	// Erase erases.
+	Erase(b Brush)
+}
+`,
+	})
+	goCommand(t, dir, "mod", "edit", "-require=example.org/sdk@v0.0.0", "-replace=example.org/sdk=./sdk")
+	edit(t, dir, "tools.go", `package tools
+
+import "example.org/sdk"
+
+//mcp:expose Fill
+//mcp:param color enum
+//mcp:expose Stroke
+//mcp:param Color enum
+//mcp:expose Erase
+type Painter = sdk.Painter
+`)
+	mustWrite(t, generate(t, dir))
+	goCommand(t, dir, "vet", ".")
+	if got := readText(t, filepath.Join(dir, "mcp_gen.go")); strings.Count(got, `"enum": ["red", "blue"]`) != 2 || !strings.Contains(got, `"Stroke strokes."`) {
+		t.Errorf("want the enum in two tools of three, and the interface's comments:\n%s", got)
+	}
+}
+
+func TestAnInterfacesResourceMayListByItsOwnMethod(t *testing.T) {
+	dir, _ := generated(t, map[string]string{"tools.go": `package tools
+
+type Pages interface {
+	//mcp:resource uri=app://{name} list=All
+	Page(name string) string
+	All() []string
+}
+`})
+	goCommand(t, dir, "vet", ".")
 }

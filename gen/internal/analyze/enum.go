@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 )
 
@@ -181,4 +182,12 @@ func (a *analyzer) checkValue(m mark, marks []mark) {
 		}
 	}
 	a.Errorf(m.Pos, "%s is not a variant of a union", m.obj.Name()).Hint("make it implement an interface of this package that is under //mcp:union")
+}
+
+// applyBareEnum makes an enum of a field of type t, if an enum option with no
+// value asks for that.
+func (b *typeBuilder) applyBareEnum(f *model.Field, t types.Type, opts directive.Options) {
+	if slices.ContainsFunc(opts, func(o directive.Option) bool { return o.Name == "enum" && o.Bare }) {
+		f.Type = cmp.Or(b.askedEnum(t, f.Type), f.Type)
+	}
 }

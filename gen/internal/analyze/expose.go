@@ -178,6 +178,7 @@ func (a *analyzer) redescribe(args *model.Type, params []*directive.Directive) *
 			f.Name = o.Value
 		}
 		own.Fields[i], a.fields[f] = f, fieldSource{pos: d.OperandPos, own: true}
+		a.decoded.applyBareEnum(f, source.goType, d.Options)
 		a.decoded.applyOptions(f, append(opts, d.Options...), source.optional, a.Errorf)
 	}
 	first := map[string]*model.Field{}

@@ -18,7 +18,8 @@ type fieldSource struct {
 	pos    token.Pos
 	own    bool      // in the user's source
 	header token.Pos // of its header= option
-	// What its tag says, for an //mcp:param to add to.
+	// Its Go type and what its tag says, for an //mcp:param to add to.
+	goType   types.Type
 	options  directive.Options
 	optional bool
 }
@@ -178,19 +179,12 @@ func (b *typeBuilder) applyTag(f *model.Field, c *fieldTag, s site) {
 
 	errorf := b.tagReporter(c, s)
 	opts := c.options(errorf)
-	for _, o := range opts {
-		if o.Name != "enum" || !o.Bare {
-			continue
-		}
-		if asked := b.askedEnum(t, f.Type); asked != nil {
-			f.Type = asked
-		}
-	}
+	b.applyBareEnum(f, t, opts)
 	if c.marked("hidden") {
 		opts = append(opts, directive.Option{Name: "hidden", Value: "true", Pos: c.locateAfter("mcp:", "hidden")})
 	}
 	source := b.fields[f]
-	source.options, source.optional = opts, c.omitEmpty || c.omitZero
+	source.goType, source.options, source.optional = t, opts, c.omitEmpty || c.omitZero
 	b.fields[f] = source
 	b.applyOptions(f, opts, source.optional, errorf)
 }

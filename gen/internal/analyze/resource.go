@@ -153,7 +153,11 @@ func (a *analyzer) lister(m mark, o *directive.Option) *model.Lister {
 	var fn *types.Func
 	var known []string
 	if recv := receiverOf(m.obj); recv != nil {
-		for method := range recv.Methods() {
+		methods := recv.Methods()
+		if iface, ok := recv.Underlying().(*types.Interface); ok {
+			methods = iface.ExplicitMethods()
+		}
+		for method := range methods {
 			known = append(known, method.Name())
 			if method.Name() == o.Value {
 				fn = method

@@ -123,6 +123,7 @@ func (a *analyzer) handler(m mark) *model.Handler {
 			a.Errorf(pos, "%s and %s would both be the argument %q", other.GoName, f.GoName, f.Name).Hint("rename one")
 		}
 		a.fields[f] = fieldSource{pos: pos, own: true}
+		a.decoded.applyBareEnum(f, param.Type(), opts)
 		a.decoded.applyOptions(f, opts, h.Variadic && i == len(sig.params)-1, a.Errorf)
 		h.Args.Fields = append(h.Args.Fields, f)
 	}
