@@ -104,6 +104,7 @@ func (n needs) feature(f *Feature, h *Handler, completers []*Completer) {
 		n.encoded(r.Type)
 		if r.Object && r.Type.Kind == Pointer {
 			n.add(true, "new")
+			n.add(r.Type.Hidden, "any")
 			n.spelled(r.Type.Go)
 		}
 	}
