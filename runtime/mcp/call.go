@@ -94,5 +94,5 @@ func argumentFaults(name string, err error) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	return "Invalid arguments for " + name + ":\n" + faults.Error(), true
+	return "Invalid arguments for " + name + ":\n" + process.Redact(faults.Error()), true
 }

@@ -58,6 +58,12 @@ func (raw RawResult) write(r *run, e encoder) {
 // Settings is not a JSON object, or Since is not a revision.
 func (s *Server) AddExtension(x Extension) error {
 	s.useTasks() // so that their name and methods are always taken
+	x.Methods = maps.Clone(x.Methods)
+	for name, handler := range x.Methods {
+		if handler != nil {
+			x.Methods[name] = masked(handler)
+		}
+	}
 	return s.addExtension(x)
 }
 

@@ -123,9 +123,10 @@ type Options struct {
 	// and each refused HTTP request. Records hold no arguments or results, but do
 	// hold handlers' errors. Default: none.
 	Logger Logger
-	// MaskErrors keeps the errors of handlers and hooks from clients, who get an id
-	// that the log explains. It spares those made by [Public], an [*Error] that was
-	// not received, faults in arguments, and the runtime's own, such as timeouts.
+	// MaskErrors keeps the errors of handlers, hooks and custom methods from clients,
+	// who get an id that the log explains. It spares those made by [Public], an
+	// [*Error] that was not received, faults in arguments, the runtime's own, such
+	// as timeouts, and those of middleware.
 	MaskErrors bool
 }
 

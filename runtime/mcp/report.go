@@ -57,17 +57,45 @@ func (p reporter) hook(ctx context.Context, inv *Invocation, next func(context.C
 	var id string
 	if p.mask && err != nil {
 		if err = visible(inv, err); err == nil {
-			id = rand.Text()[:12]
-			err = Public(errors.New("internal error; the server's log explains it under the id " + id))
+			id, err = newMask()
 		}
 	}
 	switch {
 	case p.logger != nil:
 		p.record(ctx, inv, time.Since(start), id)
 	case id != "":
-		runFrom(ctx).server.Log("error " + id + " in " + wire.Quote(inv.Feature.Name) + ": " + oneLine(errorText(inv.Err)))
+		runFrom(ctx).explain(id, inv.Feature.Name, inv.Err)
 	}
 	return err
+}
+
+// newMask returns an error to send in place of another, and the id that it gives.
+func newMask() (id string, mask error) {
+	id = rand.Text()[:12]
+	return id, Public(errors.New("internal error; the server's log explains it under the id " + id))
+}
+
+// explain logs a masked error.
+func (r *run) explain(id, name string, err error) {
+	r.server.Log("error " + id + " in " + wire.Quote(name) + ": " + oneLine(errorText(err)))
+}
+
+// masked applies Options.MaskErrors to the handler of a custom method, which no
+// hook sees.
+func masked(handler Handler) Handler {
+	return func(ctx context.Context, req *Request) (Result, error) {
+		result, err := handler(ctx, req)
+		if err == nil || !req.run.server.opts.MaskErrors {
+			return result, err
+		}
+		inv := Invocation{Method: req.Method, Outcome: req.run.outcome(ctx, nil, err)}
+		if shown := visible(&inv, err); shown != nil {
+			return nil, shown
+		}
+		id, mask := newMask()
+		req.run.explain(id, req.Method, err)
+		return nil, mask
+	}
 }
 
 // visible returns the part of an error that was written for the client, or nil.
@@ -128,6 +156,16 @@ func (p reporter) record(ctx context.Context, inv *Invocation, took time.Duratio
 
 // errorText returns an error as the log shows it.
 func errorText(err error) string { return wire.Cut(process.Redact(err.Error()), 4000) }
+
+// redacted returns an error as a client gets it. Data that holds a secret is left
+// out, as it might not be JSON with the secret replaced.
+func (e *Error) redacted(code int) *Error {
+	clean := &Error{Code: code, Message: process.Redact(e.Message)}
+	if data := string(e.Data); process.Redact(data) == data {
+		clean.Data = e.Data
+	}
+	return clean
+}
 
 // oneLine keeps a text that a client has a say in from forging a line of ErrorLog.
 func oneLine(text string) string {

@@ -187,6 +187,32 @@ func TestMaskingSparesWhatWasWrittenForTheClient(t *testing.T) {
 	})
 }
 
+func TestMaskingCoversCustomMethods(t *testing.T) {
+	log := make(logLines, 100)
+	s := mcp.NewServer(mcp.Options{MaskErrors: true, ErrorLog: log})
+	fails := func(err error) mcp.Handler {
+		return func(context.Context, *mcp.Request) (mcp.Result, error) { return nil, err }
+	}
+	mcp.Must(s.AddExtension(mcp.Extension{Name: "com.example/orders", Methods: map[string]mcp.Handler{
+		"orders/fail":   fails(errDatabase),
+		"orders/refuse": fails(fmt.Errorf("%w: %w", errDatabase, &mcp.Error{Code: 7, Message: "no such order"})),
+	}}))
+	mcptest.EachEra(t, s, nil, func(t *testing.T, c *mcpclient.Client) {
+		_, err := c.Do(t.Context(), "orders/fail", nil, nil)
+		id := maskID.FindStringSubmatch(fmt.Sprint(err))
+		if id == nil || strings.Contains(err.Error(), "orders_v2") {
+			t.Fatalf("got %v", err)
+		}
+		if line := receive(t, log); !strings.Contains(line, id[1]+` in "orders/fail": pq: no table`) {
+			t.Errorf("the log has %q", line)
+		}
+		_, err = c.Do(t.Context(), "orders/refuse", nil, nil)
+		if own, ok := errors.AsType[*mcp.Error](err); !ok || own.Code != 7 || own.Message != "no such order" {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
 func TestPanicCannotForgeALineOfErrorLog(t *testing.T) {
 	log := make(logLines, 1)
 	s, _ := troubledServer(mcp.Options{ErrorLog: log})

@@ -208,9 +208,9 @@ func (r *run) protocolError(err error) *Error {
 			}
 			failure = internalError(process.Redact(err.Error()))
 		case own.Code == CodeResourceNotFound && !r.rev.Has(wire.NotFoundCode):
-			failure = &Error{Code: CodeInvalidParams, Message: process.Redact(own.Message), Data: own.Data}
+			failure = own.redacted(CodeInvalidParams)
 		default:
-			failure = &Error{Code: own.Code, Message: process.Redact(own.Message), Data: own.Data}
+			failure = own.redacted(own.Code)
 		}
 	})
 	return failure

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/process"
 )
 
 // readyTimeout is how long a check may take.
@@ -88,7 +90,7 @@ func (rd *readiness) run(c readyCheck, wasFailing bool) *checkRun {
 	report := func(err error) {
 		switch prefix := "the ready check " + strconv.Quote(c.name); {
 		case err != nil && !wasFailing:
-			rd.h.server.Warn(prefix + " failed: " + strconv.Quote(err.Error()))
+			rd.h.server.Warn(prefix + " failed: " + strconv.Quote(process.Redact(err.Error())))
 		case err == nil && wasFailing:
 			rd.h.server.Inform(prefix + " passes again")
 		}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
@@ -54,6 +55,11 @@ func shopMain() {
 			config.database = d.String()
 			d.MaxLength(40)
 		}},
+		mcpmain.Setting{Name: "key", Secret: true, Default: os.Getenv("DEFAULT_KEY"), Decode: func(d *mcpjson.Decoder) {
+			if key := d.String(); len(key) > 20 {
+				d.Fail("is not valid (cannot parse " + key[:20] + ")")
+			}
+		}},
 		mcpmain.Setting{Name: "page-size", Usage: "the `rows` of\na page", Type: "integer", Default: "50", Decode: func(d *mcpjson.Decoder) {
 			config.pageSize = mcpjson.Int[int](d)
 			d.Maximum("500")
@@ -66,6 +72,10 @@ func shopMain() {
 		}},
 		mcpmain.Setting{Name: "verbose", Type: "boolean", Decode: func(d *mcpjson.Decoder) { config.verbose = d.Bool() }},
 	)
+
+	if os.Getenv("OWN_VERSION") != "" {
+		mcpmain.Define(mcpmain.Setting{Name: "version", Decode: func(d *mcpjson.Decoder) { say("API " + d.String()) }})
+	}
 
 	s, opts := mcp.NewServer(mcp.Options{Name: "my-shop", Version: "1.2.3", ShutdownTimeout: 10 * time.Millisecond}), new(mcphttp.Options)
 	add := func(name string, f func(context.Context) (string, error)) {
@@ -81,7 +91,7 @@ func shopMain() {
 		})
 		add("leak", func(context.Context) (string, error) {
 			if os.Getenv("AS_PROTOCOL_ERROR") != "" {
-				return "", &mcp.Error{Code: 7, Message: leak().Error()}
+				return "", &mcp.Error{Code: 7, Message: leak().Error(), Data: mcpjson.AppendString(nil, config.database)}
 			}
 			return "", leak()
 		})
@@ -106,6 +116,14 @@ func shopMain() {
 			mcpmain.OnExit(func() { panic("in a clean-up") })
 		case "log":
 			slog.Warn("own record", "error", leak())
+			slog.Warn("behind a pointer", "config", struct{ URL *string }{&config.database}, "body", []byte(config.database))
+		case "edit URL":
+			u, err := url.Parse(config.database)
+			if err != nil {
+				return err
+			}
+			u.Scheme = "postgres"
+			return fmt.Errorf("cannot reach %s, nor %s", u, strings.TrimPrefix(config.database, "pg://"))
 		case "wait":
 			say("started")
 			<-mcpmain.Context().Done()

@@ -2,13 +2,10 @@ package mcpmain
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io"
-	"net/url"
-	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -95,11 +92,16 @@ func (s *setting) Load() (faults []string) {
 	if len(s.given) == 0 && s.Default != "" {
 		s.given = []string{s.Default}
 	}
+	if s.Secret && len(s.given) > 0 {
+		hide(s.given[0])
+	}
 	switch {
 	case len(s.given) == 0 && s.Required:
 		return []string{s.label() + " is required"}
 	case len(s.given) == 0:
 		return nil
+	case !utf8.ValidString(strings.Join(s.given, ",")): // decoding would alter it
+		return []string{s.label() + ": is not UTF-8 text"}
 	}
 
 	const key = "value"
@@ -112,8 +114,7 @@ func (s *setting) Load() (faults []string) {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			path, problem, _ := strings.Cut(strings.TrimPrefix(line, "- "+key), ": ")
 			if s.Secret {
-				path = ""
-				problem, _, _ = strings.Cut(problem, ", got ")
+				return []string{s.label() + ": " + withoutValue(problem)}
 			}
 			faults = append(faults, s.label()+path+": "+problem)
 		}
@@ -136,7 +137,11 @@ func (s *setting) label() string {
 func (s *setting) object(key string) []byte {
 	var b wire.Builder
 	b.Object("")
-	if last := s.given[len(s.given)-1]; s.Type == "array" && !strings.HasPrefix(strings.TrimSpace(last), "[") {
+	last := s.given[len(s.given)-1]
+	if on, err := strconv.ParseBool(last); err == nil && s.IsBoolFlag() {
+		last = strconv.FormatBool(on) // 1 and 0 work, as for the built-in flags
+	}
+	if s.Type == "array" && !strings.HasPrefix(strings.TrimSpace(last), "[") {
 		b.Array(key)
 		for item := range strings.SplitSeq(strings.Join(s.given, ","), ",") {
 			if item = strings.TrimSpace(item); item != "" {
@@ -149,47 +154,4 @@ func (s *setting) object(key string) []byte {
 	}
 	b.End()
 	return b.B
-}
-
-const maxSecretBytes = 1 << 20
-
-func (s *setting) readSecret() error {
-	name := process.Variable(s.Name)
-	value, path := os.Getenv(name), os.Getenv(name+"_FILE")
-	if path != "" {
-		if value != "" {
-			return fmt.Errorf("%s and %[1]s_FILE are both set; unset one", name)
-		}
-		var err error
-		if value, err = readSecretFile(path); err != nil {
-			return fmt.Errorf("%s_FILE: %w", name, err)
-		}
-	}
-	value = strings.TrimSpace(strings.TrimPrefix(value, wire.BOM))
-	if value == "" && path != "" {
-		return fmt.Errorf("%s_FILE: the file is empty", name)
-	}
-	if value != "" {
-		s.given = []string{value}
-		process.AddSecret(value)
-		if u, err := url.Parse(value); err == nil {
-			password, _ := u.User.Password()
-			process.AddSecret(password)
-		}
-	}
-	return nil
-}
-
-func readSecretFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if failure, ok := errors.AsType[*os.PathError](err); ok {
-		// By mistake, the variable may hold the secret itself.
-		return "", fmt.Errorf("cannot open the file that it names: %w", failure.Err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSecretBytes+1))
-	if len(data) > maxSecretBytes {
-		return "", errors.New("the file is larger than the limit of " + wire.Size(maxSecretBytes))
-	}
-	return string(data), err
 }

@@ -22,6 +22,7 @@ func TestFlagWinsOverVariableAndThatOverDefault(t *testing.T) {
 		"19 50 [] false":      {database, "MY_SHOP_PAGE_SIZE=", "MY_SHOP_VERSION=true", "MY_SHOP_HELP=true"},
 		"19 7 [eu us] true":   {database, "MY_SHOP_PAGE_SIZE=7", "MY_SHOP_REGIONS=eu, us", "MY_SHOP_VERBOSE=true"},
 		"19 8 [a b c] true":   {database, "MY_SHOP_PAGE_SIZE=x", "MY_SHOP_REGIONS=eu", "--page-size=8", "--regions=a,b", "--regions=c", "--verbose"},
+		"19 50 [] true":       {database, "MY_SHOP_VERBOSE=1"},
 		"5 50 [a,] false":     {"MY_SHOP_DATABASE_FILE=" + file, `--regions=["a,"]`},
 		"50 [] false rate=my": {database, "--rate=my", "MY_SHOP_RATE=wrong"},
 		`false rate="`:        {database, "MY_SHOP_RATE=wrong"},
@@ -31,6 +32,11 @@ func TestFlagWinsOverVariableAndThatOverDefault(t *testing.T) {
 		stdout, _ := run(t, 0, "config", words...)
 		holds(t, stdout, want)
 	}
+}
+
+func TestSettingNamedVersionHasItsVariable(t *testing.T) {
+	_, stderr := run(t, 0, "config", database, "OWN_VERSION=1", "MY_SHOP_VERSION=v2")
+	holds(t, stderr, "API v2")
 }
 
 func TestAllFaultsAreReportedTogetherBeforeAnySetUp(t *testing.T) {
@@ -70,6 +76,13 @@ func TestSecretAppearsInNoOutput(t *testing.T) {
 		{0, `msg="own record" error="cannot reach`, []string{database, "--log-level=info", "SETUP=log"}},
 		{0, `outcome=failed`, []string{database, "--log-level=warn", "STDIO_ONLY=1"}},
 		{1, "with [secret]", []string{database, "SETUP=fail"}},
+		{0, `body=[secret]`, []string{database, "--log-format=text", "SETUP=log"}},
+		{0, `"config":"{\"URL\":\"[secret]\"}"`, []string{database, "--log-format=json", "SETUP=log"}},
+		{1, "postgres://ann:[secret]@db, nor ann:[secret]@db", []string{"MY_SHOP_DATABASE=pg://ann:hunter2%2f@db", "SETUP=edit URL"}},
+		{1, `invalid port ":[secret]"`, []string{"MY_SHOP_DATABASE=pg://ann:hunter2/x@db", "SETUP=edit URL"}},
+		{1, "with [secret]", []string{"MY_SHOP_DATABASE=file", "DEFAULT_KEY=hunter2", "SETUP=fail"}},
+		{2, "MY_SHOP_KEY: is not valid\n", []string{"MY_SHOP_DATABASE=file", "MY_SHOP_KEY=hunter2\n" + strings.Repeat("k", 30)}},
+		{2, "MY_SHOP_KEY: is not UTF-8 text", []string{database, "MY_SHOP_KEY=hunter2\xff"}},
 		{2, "MY_SHOP_DATABASE: must have at most 40", []string{database + strings.Repeat("b", 99)}},
 		{2, "cannot open the file", []string{"MY_SHOP_DATABASE_FILE=pg://ann:hunter2@db"}},
 		{2, "both set", []string{database, "MY_SHOP_DATABASE_FILE=file"}},

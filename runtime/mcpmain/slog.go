@@ -1,8 +1,10 @@
 package mcpmain
 
 import (
+	"encoding/json"
 	"log/slog"
 	"os"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
 )
@@ -13,10 +15,10 @@ import (
 // mcp.Main does not, so that a stdio server need not link log/slog.
 func UseSlog() { process.NewLogger = newSlog }
 
-func newSlog(level int, json bool) process.Logger {
+func newSlog(level int, asJSON bool) process.Logger {
 	options := &slog.HandlerOptions{Level: slog.Level(level), ReplaceAttr: redact}
 	logger := slog.New(slog.NewTextHandler(os.Stderr, options))
-	if json {
+	if asJSON {
 		logger = slog.New(slog.NewJSONHandler(os.Stderr, options))
 	}
 	slog.SetDefault(logger)
@@ -26,11 +28,31 @@ func newSlog(level int, json bool) process.Logger {
 }
 
 func redact(_ []string, a slog.Attr) slog.Attr {
-	if kind := a.Value.Kind(); kind == slog.KindString || kind == slog.KindAny {
-		text := a.Value.String()
+	for _, text := range spellings(a.Value) {
 		if clean := process.Redact(text); clean != text {
-			a.Value = slog.StringValue(clean)
+			return slog.String(a.Key, clean)
 		}
 	}
 	return a
+}
+
+// spellings returns the texts that a handler may write for a value.
+func spellings(v slog.Value) (texts []string) {
+	if v.Kind() == slog.KindString {
+		return []string{v.String()}
+	}
+	if v.Kind() != slog.KindAny {
+		return nil
+	}
+	if data, ok := v.Any().([]byte); ok {
+		return []string{string(data)}
+	}
+	// JSON follows the pointers that fmt shows as addresses.
+	texts = []string{v.String()}
+	defer func() { _ = recover() }() // slog's handlers survive a method that panics
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v.Any()) // the handler cannot write such a value either
+	return append(texts, strings.TrimSpace(encoded.String()))
 }

@@ -34,7 +34,8 @@ func ReadEnv(flags []*flag.Flag) (faults []string) {
 	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	for _, f := range flags {
 		// Deployments often set NAME_VERSION for purposes of their own.
-		if given[f.Name] || f.Name == "version" || f.Name == "help" {
+		_, declared := f.Value.(Setting)
+		if given[f.Name] || !declared && (f.Name == "version" || f.Name == "help") {
 			continue
 		}
 		name := Variable(f.Name)
