@@ -56,8 +56,12 @@ var (
 	}
 )
 
+func isStandard(method string) bool {
+	return slices.Contains(otherMethods, method) || slices.Contains(resourceMethods, method)
+}
+
 func (l *labels) method(name string, proven bool) string {
-	if slices.Contains(otherMethods, name) || slices.Contains(resourceMethods, name) || l.methods.admit(name, proven) {
+	if isStandard(name) || l.methods.admit(name, proven) {
 		return name
 	}
 	return other

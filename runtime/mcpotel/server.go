@@ -105,7 +105,8 @@ func (op *operation) answered(ctx context.Context, result mcp.Result, err error)
 		op.failWithCode(mcp.CodeInvalidParams)
 	case own != nil:
 		op.failWithCode(own.Code)
-		if op.outcome == "" {
+		// That names what is unknown. Any other may be a custom method's or middleware's.
+		if op.outcome == "" && own.Code == mcp.CodeInvalidParams && isStandard(op.method) {
 			op.description = own.Message
 		}
 	case err != nil:

@@ -109,6 +109,33 @@ func checkSpanStatuses(t *testing.T, revision string) {
 	}
 }
 
+func TestErrorsOfMiddlewareAndCustomMethodsAreNotRecorded(t *testing.T) {
+	s, _ := newServer()
+	options, spans := record()
+	mcpotel.Instrument(s, options)
+	fails := func(code int) mcp.Handler {
+		return func(context.Context, *mcp.Request) (mcp.Result, error) {
+			return nil, &mcp.Error{Code: code, Message: "the password is hunter2"}
+		}
+	}
+	must(t, s.AddExtension(mcp.Extension{Name: "com.example/shop", Methods: map[string]mcp.Handler{"shop/fail": fails(mcp.CodeInvalidParams)}}))
+	s.Use(func(next mcp.Handler) mcp.Handler {
+		return func(ctx context.Context, req *mcp.Request) (mcp.Result, error) {
+			if req.Method == "prompts/list" {
+				return fails(mcp.CodeInternalError)(ctx, req)
+			}
+			return next(ctx, req)
+		}
+	})
+	c := mcptest.Connect(t, s, nil)
+	for method, name := range map[string]string{"shop/fail": "_OTHER", "prompts/list": "prompts/list"} {
+		_, _ = c.Do(t.Context(), method, nil, nil) // the span tells how it went
+		if status := spans.next(t, name).Status(); status.Code != codes.Error || status.Description != "" {
+			t.Errorf("%s: the status is %v", method, status)
+		}
+	}
+}
+
 func TestMetaIsTheParentAndTheHTTPRequestALink(t *testing.T) {
 	const inHeader, inMeta = "11111111111111111111111111111111", "22222222222222222222222222222222"
 	s, _ := newServer()
