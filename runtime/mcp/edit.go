@@ -45,7 +45,8 @@ func (s *Server) Prompts() []Prompt {
 // if there is no such tool, or if [Server.AddTool] would refuse the result.
 //
 // An edit of a mounted server's tool shows only here, cannot take a scope away,
-// and lasts until that server edits or replaces the tool.
+// and lasts until that server edits or replaces the tool. It can take one of the
+// tool's Hooks away, such as its rate limit, so append to them.
 func (s *Server) EditTool(name string, edit func(*Tool)) error {
 	return s.edit(FeatureTool, name, func(f *Feature) { edit(f.Tool) })
 }
