@@ -103,6 +103,7 @@ func read(ctx context.Context, config Config, patterns []string) (*load.Program,
 		return program, &analyze.Result{Diagnostics: program.Faults}, nil
 	}
 	found := analyze.Program(program)
+	found.Diagnostics.Add(program.Faults)
 	return program, found, ctx.Err()
 }
 

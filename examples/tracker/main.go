@@ -1,13 +1,13 @@
 // Tracker is an MCP server for an issue tracker that is kept in memory.
 //
 // The tools are methods of a store in package issues. This package adds a
-// prompt, and puts both on one server, which speaks stdio or, with --http
-// ADDR, HTTP.
+// prompt. The generated main puts both on one server, which speaks stdio or,
+// with --http ADDR, HTTP.
 //
-//mcp:server name=tracker title="Issue tracker"
+//mcp:server name=tracker title="Issue tracker" http include=./issues
 package main
 
-//go:generate go tool mcpgen . ./issues
+//go:generate go tool mcpgen
 
 import (
 	"fmt"
@@ -15,25 +15,19 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/examples/tracker/issues"
-	"github.com/mcpgen/mcpgen/runtime/mcp"
-	"github.com/mcpgen/mcpgen/runtime/mcphttp"
 )
 
 //mcp:instructions
 const instructions = "Search before you create an issue, to avoid duplicates. Close an issue rather than delete it."
 
-func main() {
-	mcphttp.Main(newServer(issues.NewStore(time.Now)), nil)
-}
-
-func newServer(store *issues.Store) *mcp.Server {
-	server := NewMCPServer(Planner{store})
-	issues.RegisterMCP(server, store)
-	return server
-}
+//mcp:provide
+func systemClock() issues.Clock { return time.Now }
 
 // A Planner writes prompts about the issues in a store.
 type Planner struct{ store *issues.Store }
+
+//mcp:provide
+func newPlanner(store *issues.Store) Planner { return Planner{store} }
 
 // Triage asks for a plan for the open issues.
 //

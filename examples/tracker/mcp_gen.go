@@ -7,19 +7,37 @@ import (
 
 	"github.com/mcpgen/mcpgen/examples/tracker/issues"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcphttp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // This fails to compile if the runtime is too old for this file.
 const _ = mcpjson.SupportsGeneratedV1
 
-// NewMCPServer returns a server that offers this package's features.
-func NewMCPServer(planner Planner) *mcp.Server {
-	s := mcp.NewServer(mcp.Options{
+func main() {
+	s := mcp.NewServer(serverOptions())
+	opts := &mcphttp.Options{}
+	mcphttp.Main(s, opts, func() error {
+		clock := systemClock()
+		store := issues.NewStore(clock)
+		planner := newPlanner(store)
+		RegisterMCP(s, planner)
+		issues.RegisterMCP(s, store)
+		return nil
+	})
+}
+
+func serverOptions() mcp.Options {
+	return mcp.Options{
 		Name:         "tracker",
 		Title:        "Issue tracker",
 		Instructions: instructions,
-	})
+	}
+}
+
+// NewMCPServer returns a server that offers this package's features.
+func NewMCPServer(planner Planner) *mcp.Server {
+	s := mcp.NewServer(serverOptions())
 	RegisterMCP(s, planner)
 	return s
 }

@@ -18,6 +18,12 @@ func newStore() *issues.Store {
 	return issues.NewStore(func() time.Time { return time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC) })
 }
 
+func newServer(store *issues.Store) *mcp.Server {
+	server := NewMCPServer(newPlanner(store))
+	issues.RegisterMCP(server, store)
+	return server
+}
+
 func call(t *testing.T, c *mcpclient.Client, tool, args string) string {
 	t.Helper()
 	result, err := c.CallTool(t.Context(), tool, json.RawMessage(args), nil)

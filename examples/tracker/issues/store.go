@@ -12,9 +12,12 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
+// A Clock tells the time.
+type Clock func() time.Time
+
 // A Store holds issues. Its methods may be called at the same time.
 type Store struct {
-	now func() time.Time
+	now Clock
 
 	mu     sync.Mutex
 	issues map[int64]Issue
@@ -22,7 +25,9 @@ type Store struct {
 }
 
 // NewStore returns an empty store that reads the time from now.
-func NewStore(now func() time.Time) *Store {
+//
+//mcp:provide
+func NewStore(now Clock) *Store {
 	return &Store{now: now, issues: map[int64]Issue{}}
 }
 

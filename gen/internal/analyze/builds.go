@@ -97,7 +97,7 @@ func (b *builds) output(held map[string]bool) (name string, expr constraint.Expr
 // returns nil if the rest has nothing to generate, or cannot stand alone.
 func (p *program) sharedModel(pkg *source.Package, b *builds) *model.Package {
 	shared := newProgram(p.Program)
-	shared.omitted = b
+	shared.omitted, shared.parts = b, maps.Clone(p.parts)
 	m := newAnalyzer(shared, pkg).run()
 	for _, d := range shared.Sorted() {
 		if !d.Warning {

@@ -66,6 +66,7 @@ func (a *analyzer) tool(m mark) {
 		OpenWorld:   stated(opts, "openworld"),
 		Aliases:     a.list(opts.Get("alias"), names.Legal, "separate names with commas, and "+nameRule),
 		Timeout:     a.duration(opts.Get("timeout")),
+		Rate:        a.rate(opts.Get("rate")),
 		Strict:      opts.Flag("strict"),
 		Task:        a.taskMode(opts.Get("task")),
 	}

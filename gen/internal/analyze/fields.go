@@ -18,6 +18,7 @@ type fieldSource struct {
 	pos    token.Pos
 	own    bool      // in the user's source
 	header token.Pos // of its header= option
+	tag    *fieldTag // nil for a parameter
 	// Its Go type and what its tag says, for an //mcp:param to add to.
 	goType   types.Type
 	options  directive.Options
@@ -152,7 +153,7 @@ func (b *typeBuilder) field(owner types.Type, c candidate, s site) *model.Field 
 		Name: c.name, GoName: c.field.Name(), Via: b.selector(owner, c, s),
 		Type: b.build(t, s), Description: b.description(c.field), OmitEmpty: c.omitEmpty,
 	}
-	b.fields[f] = fieldSource{pos: c.field.Pos(), own: own}
+	b.fields[f] = fieldSource{pos: c.field.Pos(), tag: c.fieldTag, own: own}
 	if own && b.decoding && !isPropertyName(f.Name) {
 		b.oddNames[f] = true
 	}

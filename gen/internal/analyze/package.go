@@ -102,6 +102,7 @@ func (a *analyzer) run() *model.Package {
 		}
 	}
 	a.completers(completers)
+	a.assemble(server, a.readPart(marks), instructions)
 	markRecursive(slices.Concat(a.decoded.all, a.encoded.all))
 	for _, b := range []*typeBuilder{a.decoded, a.encoded} {
 		b.checkNesting()
@@ -113,15 +114,6 @@ func (a *analyzer) run() *model.Package {
 	}
 
 	out := a.out
-	slices.SortFunc(out.Receivers, func(x, y *model.Receiver) int {
-		return cmp.Or(strings.Compare(strings.ToLower(x.Name), strings.ToLower(y.Name)), strings.Compare(x.Name, y.Name))
-	})
-	out.Register = server != nil || len(out.Tools)+len(out.Resources)+len(out.Prompts) > 0
-	if server != nil || out.Name == "main" && (out.Register || len(instructions) > 0) {
-		out.Register = true
-		a.server(server)
-	}
-	a.instructions(instructions)
 	if !out.Register && len(out.Forms) == 0 {
 		return nil
 	}
@@ -139,6 +131,22 @@ func (a *analyzer) run() *model.Package {
 			Hint("rename or remove it")
 	}
 	return out
+}
+
+// assemble decides what puts the features on a server: RegisterMCP, NewMCPServer
+// and main. The directive may be nil.
+func (a *analyzer) assemble(server *directive.Directive, own *part, instructions []mark) {
+	out := a.out
+	slices.SortFunc(out.Receivers, func(x, y *model.Receiver) int {
+		return cmp.Or(strings.Compare(strings.ToLower(x.Name), strings.ToLower(y.Name)), strings.Compare(x.Name, y.Name))
+	})
+	out.Register = server != nil || len(out.Tools)+len(out.Resources)+len(out.Prompts) > 0
+	if server != nil || out.Name == "main" && (out.Register || len(instructions)+len(own.marks) > 0) {
+		out.Register = true
+		a.server(server)
+	}
+	a.instructions(instructions)
+	a.wire(server, own)
 }
 
 // server fills in the server from its directive, which may be nil.
@@ -166,41 +174,6 @@ func (a *analyzer) server(d *directive.Directive) {
 		a.Warnf(opts.Get("http").Pos, "http has no effect, since mcpgen does not write this package's main").
 			Hint("remove it, and call mcphttp.Main(%s(...), nil) from your own main", newServerFunc)
 	}
-	if s.Main {
-		a.checkMainNeedsNothing()
-	}
-}
-
-// checkMainNeedsNothing reports a receiver that a generated main cannot make.
-func (a *analyzer) checkMainNeedsNothing() {
-	var stateful types.Object
-	var args []string
-	for _, r := range a.out.Receivers {
-		obj := a.pkg.Types.Scope().Lookup(r.Name)
-		s, isStruct := obj.Type().Underlying().(*types.Struct)
-		if stateful == nil && (!isStruct || s.NumFields() > 0) {
-			stateful = obj
-		}
-		switch {
-		case isStruct && r.Pointer:
-			args = append(args, "&"+r.Name+"{}")
-		case isStruct:
-			args = append(args, r.Name+"{}")
-		case r.Pointer:
-			args = append(args, "new("+r.Name+")")
-		default:
-			args = append(args, "*new("+r.Name+")")
-		}
-	}
-	if stateful == nil {
-		return
-	}
-	call, path := fmt.Sprintf("mcp.Main(%s(%s))", newServerFunc, strings.Join(args, ", ")), model.MCPPath
-	if a.out.Server.HTTP {
-		call, path = fmt.Sprintf("mcphttp.Main(%s(%s), nil)", newServerFunc, strings.Join(args, ", ")), model.HTTPPath
-	}
-	a.Errorf(stateful.Pos(), "a generated main would not know how to set up %s", stateful.Name()).
-		Hint("import %q and write your own:\nfunc main() {\n\t%s\n}", path, call)
 }
 
 func (a *analyzer) instructions(marks []mark) {

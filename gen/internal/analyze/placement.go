@@ -139,13 +139,13 @@ func (a *analyzer) suits(d *directive.Directive, obj types.Object) bool {
 	var allowed []string
 	switch obj := obj.(type) {
 	case *types.Func:
-		allowed = []string{"tool", "resource", "prompt", "param", "complete", "convert"}
+		allowed = []string{"tool", "resource", "prompt", "param", "complete", "convert", "provide", "setup", "ready"}
 	case *types.Const:
 		allowed = []string{"resource", "instructions", "value", "enum"}
 	case *types.Var:
 		allowed = []string{"resource", "instructions"}
 	case *types.TypeName:
-		allowed = []string{"enum", "union", "value", "form"}
+		allowed = []string{"enum", "union", "value", "form", "config"}
 		if obj.IsAlias() && slices.Contains(allowed, d.Name) {
 			a.Errorf(d.Pos, "%s is an alias, not a type of its own", obj.Name()).Hint("put the directive on the type that it stands for")
 			return false

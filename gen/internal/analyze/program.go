@@ -34,6 +34,10 @@ type program struct {
 	extents  map[types.Type]extent
 	// claims holds the names that each package puts on a server.
 	claims map[*source.Package][]claim
+	// parts holds what each package offers to a generated main, and includes the
+	// packages that each such main registers.
+	parts    map[*source.Package]*part
+	includes map[*source.Package][]*source.Package
 	// headers holds the user's header= tags, and whether a tool mirrors each.
 	headers map[token.Pos]bool
 	// exposedAt holds the places that stand for the source of an exposed method.
@@ -67,6 +71,8 @@ func newProgram(src source.Program) *program {
 		unions:     map[*types.TypeName][]variant{},
 		constants:  map[*types.Package]map[*types.TypeName][]*types.Const{},
 		claims:     map[*source.Package][]claim{},
+		parts:      map[*source.Package]*part{},
+		includes:   map[*source.Package][]*source.Package{},
 		everyBuild: map[*ast.File]bool{},
 		declared:   map[*types.Package][]types.Object{},
 		extents:    map[types.Type]extent{},
@@ -83,7 +89,7 @@ func Program(src source.Program) *Result {
 	if endless {
 		return result
 	}
-	for _, pkg := range p.Roots() {
+	for _, pkg := range includedFirst(p.Roots()) {
 		if hidden := p.checkOtherFiles(pkg); hidden && !pkg.Annotated {
 			result.Excluded[pkg] = true
 		}

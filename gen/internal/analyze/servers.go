@@ -35,6 +35,9 @@ func (a *analyzer) claim(kind, name, key string, pos token.Pos) {
 func (p *program) checkServers(models map[*source.Package]*model.Package) {
 	for _, pkg := range p.Roots() {
 		p.checkServer([]*source.Package{pkg}, models)
+		if included := p.includes[pkg]; included != nil {
+			p.checkServer(append([]*source.Package{pkg}, included...), models)
+		}
 		for _, file := range pkg.Files {
 			finder := &serverFinder{p, pkg, file, models, map[string][]*source.Package{}}
 			ast.Walk(finder, file)

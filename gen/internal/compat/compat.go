@@ -27,6 +27,7 @@ type Change struct {
 func Changes(before, after *manifest.Manifest) []Change {
 	r := &report{budget: budgetFor(before, after)}
 	r.server(before, after)
+	r.config(before.Config, after.Config)
 	r.features("tool", before.Tools, after.Tools, aliasKeys)
 	r.features("resource", before.Resources, after.Resources, uriKeys)
 	r.features("resource", before.Templates, after.Templates, templateKeys)
@@ -185,6 +186,7 @@ func (r *report) contract(a, b *manifest.Feature) {
 	r.flag("open-world", assumed(a.Hints.OpenWorld), assumed(b.Hints.OpenWorld), false)
 	r.flag("strict", a.Strict, b.Strict, false)
 	r.setting(false, "timeout", a.Timeout, b.Timeout)
+	r.setting(false, "rate limit", a.Rate, b.Rate)
 	r.setting(b.Task == "required", "task mode", a.Task, b.Task)
 	r.setting(b.Toolset != "", "toolset", a.Toolset, b.Toolset)
 	r.setting(true, "MIME type", mimeType(a), mimeType(b))

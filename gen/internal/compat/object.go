@@ -33,7 +33,7 @@ func (c *comparison) objects(at *manifest.Path, a, b *schema.Schema) {
 			continue
 		}
 		here := at.Member(name)
-		if requiredB[name] && c.direction == arguments {
+		if requiredB[name] && c.breaks == narrows {
 			c.notef(here, narrows, "added, and required")
 		} else {
 			// Clients ignore a field of a result that they do not know.

@@ -50,6 +50,7 @@ var toolOptions = []OptionSpec{
 	{Name: "timeout", Value: "DURATION", Doc: "Cancels a call's context after this long, such as 30s."},
 	{Name: "strict", Doc: "Turns off the repair of arguments."},
 	scopeOption,
+	{Name: "rate", Value: "RATE", Doc: "Limits the calls of each caller, as in 10/m, 5/h or 3/10s. Replicas that share a Redis count together."},
 	{Name: "task", Value: "MODE", Bare: true, Doc: "Runs as a task for clients that support tasks. With task=required others are refused; with task=manual the task begins when the handler calls mcp.StartTask."},
 	{Name: "output", Doc: "With output=false it has no output schema and no structuredContent: its JSON goes as text only."},
 	{Name: "tags", Value: "KEY", Doc: "Fields with no json tag take their names and omitempty from this struct tag, such as url."},
@@ -67,6 +68,11 @@ var Specs = []Spec{
 		{Name: "strict", Doc: "Turns off the repair of arguments for every tool."},
 		{Name: "schemas", Value: "PROFILE", Doc: "How input schemas are listed: full, portable or openai-strict. --schemas overrides it. Default: full."},
 		{Name: "ignore", Value: "A,B", Doc: "Arguments that a host adds to calls: dropped for every tool that does not declare them, under strict too."},
+		{Name: "include", Value: "PATTERNS", Doc: "Packages, as in ./store,./internal/..., that are generated too, and that the generated main registers, with their configuration and providers."},
+		{Name: "env", Value: "PREFIX", Bare: true, Doc: "Each flag also reads the variable PREFIX_FLAG_NAME. //mcp:config implies it. Default prefix: the server's name."},
+		{Name: "auth", Doc: "--http needs --auth-issuer and --auth-resource, or PREFIX_AUTH_TOKEN, or --no-auth."},
+		{Name: "redis", Doc: "The generated main also takes --redis URL, which replicas share."},
+		{Name: "otel", Doc: "The generated main sets up OpenTelemetry by the OTEL_* variables, and under http takes --metrics."},
 	}},
 	{Name: "defaults", On: "the package clause", Doc: "Sets what holds for every feature of the package.", Options: []OptionSpec{
 		{Name: "toolset", Value: "NAME", Doc: "The toolset of each feature that names none."},
@@ -116,6 +122,10 @@ var Specs = []Spec{
 	}},
 	{Name: "value", Operand: "NAME", On: "an enum's constant or a union's variant", Doc: "Sets its name on the wire.", Options: []OptionSpec{titleOption}},
 	{Name: "form", On: "a flat struct type", Doc: "Generates a function that asks the user to fill it in: AskProfile for Profile."},
+	{Name: "config", On: "a struct type", Doc: "Makes each field a flag and an environment variable of the generated main."},
+	{Name: "provide", On: "a function or method that returns a value", Doc: "Has the generated main make a receiver, or what another provider needs, with it. It may also return a func() that cleans up, and an error."},
+	{Name: "setup", On: "a function or method", Doc: "Has the generated main call it before serving. It may take the *mcp.Server, the *mcphttp.Options and provided values, and return an error."},
+	{Name: "ready", On: "a func(context.Context) error, or such a method", Doc: "Makes it a check behind /readyz of the generated main."},
 }
 
 // TagKeys are the keys of a jsonschema tag, and the options of //mcp:param.

@@ -46,6 +46,9 @@ func (g *generator) register(r *registration, body block) jen.Code {
 func (g *generator) tool(t *model.Tool) jen.Code {
 	tool := listing.Tool(t)
 	r := g.newRegistration(t.Handler.Name, reflect.ValueOf(tool))
+	if t.Rate.Count > 0 {
+		r.fields.set("Hooks", g.rateLimit(t.Rate))
+	}
 	if tool.Task == mcp.TaskNever {
 		r.add = "AddSyncTool"
 	}

@@ -16,10 +16,16 @@ func (g *generator) server() {
 	pkg := g.pkg
 	params, args := g.dependencies(pkg.Receivers)
 	if s := pkg.Server; s != nil {
-		if s.Main {
-			g.main(s)
+		var options jen.Code
+		if s.Wiring != nil {
+			options = g.wiredMain(s)
+		} else {
+			if s.Main {
+				g.main(s)
+			}
+			options = g.options(s)
 		}
-		body := block{g.local("s").Op(":=").Add(g.mcp("NewServer")).Call(g.options(s))}
+		body := block{g.local("s").Op(":=").Add(g.mcp("NewServer")).Call(options)}
 		if pkg.Register {
 			body = append(body, jen.Id("RegisterMCP").Call(args...))
 		}

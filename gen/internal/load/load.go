@@ -31,7 +31,8 @@ type Config struct {
 
 // A Program is the packages of one run. It implements [source.Program].
 type Program struct {
-	// Faults holds what keeps the source from being analysed, such as a syntax error.
+	// Faults holds what keeps the source from being analysed, such as a syntax
+	// error, and warnings about the module.
 	Faults *diag.List
 
 	fset       *token.FileSet
@@ -57,7 +58,8 @@ type ownPackage struct {
 // FileSet implements [source.Program].
 func (p *Program) FileSet() *token.FileSet { return p.fset }
 
-// Roots returns the packages that the patterns matched, by import path.
+// Roots returns the packages that the patterns matched, and those that their
+// servers include, by import path.
 func (p *Program) Roots() []*source.Package { return p.roots }
 
 // TypeErrors implements [source.Program].
@@ -101,10 +103,19 @@ func Packages(ctx context.Context, config Config, patterns []string) (*Program, 
 	if len(roots) == 0 {
 		return nil, fmt.Errorf("%s matches no packages", strings.Join(patterns, " "))
 	}
-	var annotated []*ownPackage
+	var named, annotated []*ownPackage
 	for _, listing := range roots {
 		pkg, err := p.readRoot(listing)
 		if err != nil {
+			return nil, err
+		}
+		named = append(named, pkg)
+	}
+	if named, err = p.include(cfg, patterns, named); err != nil {
+		return nil, err
+	}
+	for _, pkg := range named {
+		if err := p.warnUnlinkable(cfg, pkg); err != nil {
 			return nil, err
 		}
 		p.roots = append(p.roots, pkg.Package)

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/schema"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+	"github.com/mcpgen/mcpgen/runtime/mcprate"
 )
 
 // Build returns the manifest of a server on which the packages are registered
@@ -24,6 +25,7 @@ func Build(ctx context.Context, options *model.Server, packages []*model.Package
 		server: mcp.NewServer(mcp.Options{PageSize: math.MaxInt32, StateKey: make([]byte, 32)}),
 	}
 	b.Version = Version
+	b.Config = newConfig(options.Wiring)
 	about := listing.Options(options)
 	b.Server = Server{about.Name, about.Version, about.Title, about.Icons, options.InstructionsText}
 	b.Unlisted.Tools, b.Unlisted.Resources, b.Unlisted.Prompts = map[string]Unlisted{}, map[string]Unlisted{}, map[string]Unlisted{}
@@ -82,6 +84,9 @@ func (b *builder) tool(t *model.Tool) error {
 		u.Timeout = tool.Timeout.String()
 	}
 	u.AcceptedSchema = schema.Accepted(t.Handler)
+	if t.Rate.Count > 0 {
+		u.Rate = mcprate.Rate(t.Rate).String()
+	}
 	record(b.Unlisted.Tools, tool.Name, u)
 	tool.Scopes, tool.Task = nil, mcp.TaskNever
 	return b.server.AddTool(tool, idle[mcp.ToolResult])

@@ -24,6 +24,7 @@ const Version = 1
 // A Manifest is a server's features, in the order that it lists them.
 type Manifest struct {
 	Server    Server
+	Config    *Config // nil if the server reads no variables
 	Tools     []*Feature
 	Resources []*Feature
 	Templates []*Feature
@@ -74,6 +75,7 @@ type Unlisted struct {
 	Scopes  []string `json:"scopes,omitempty"`
 	Task    string   `json:"task,omitempty"`
 	Timeout string   `json:"timeout,omitempty"`
+	Rate    string   `json:"rate,omitempty"`
 	Strict  bool     `json:"strict,omitempty"`
 	// Blob says that a resource is bytes rather than text.
 	Blob bool `json:"blob,omitempty"`
@@ -98,6 +100,7 @@ func (f *Feature) ID() string {
 type file struct {
 	Version   int           `json:"manifestVersion"`
 	Server    Server        `json:"server"`
+	Config    *Config       `json:"config,omitempty"`
 	Tools     []mcpjson.Raw `json:"tools"`
 	Resources []mcpjson.Raw `json:"resources"`
 	Templates []mcpjson.Raw `json:"resourceTemplates"`
@@ -162,7 +165,10 @@ func decode(data []byte, v any) error {
 }
 
 func (f file) open() (*Manifest, error) {
-	m := &Manifest{Server: f.Server, file: f}
+	if err := f.Config.read(); err != nil {
+		return nil, err
+	}
+	m := &Manifest{Server: f.Server, Config: f.Config, file: f}
 	for _, list := range []struct {
 		key, id  string
 		entries  []mcpjson.Raw

@@ -77,9 +77,12 @@ type Server struct {
 	InstructionsNamed bool
 	InstructionsText  string // the value, if it is a constant
 
-	// Main says to write func main. Every receiver is then an empty struct.
+	// Main says to write func main. Without Wiring, every receiver is then an
+	// empty struct.
 	Main bool
 	HTTP bool // main serves through mcphttp
+	// Wiring is nil unless main has more to do than serve this package.
+	Wiring *Wiring
 }
 
 // A Receiver is a type of this package that has annotated or exposed methods.
@@ -120,6 +123,7 @@ type Tool struct {
 
 	Aliases []string
 	Timeout time.Duration
+	Rate    Rate // zero for no limit
 	Strict  bool // its own option; Server.Strict is not folded in
 	Task    TaskMode
 }

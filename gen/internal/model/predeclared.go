@@ -20,6 +20,7 @@ func (p *Package) Predeclared() map[string]bool {
 		n.add(s.InstructionsNamed || s.Ignore != nil, "string")
 		n.add(s.Strict, "true")
 		n.add(s.Main && s.HTTP, "nil")
+		n.wiring(s.Wiring)
 	}
 	for _, t := range p.Tools {
 		n.feature(&t.Feature, t.Handler, nil)

@@ -20,6 +20,7 @@ type page struct {
 	Title, Instructions       string
 	Tokens                    int
 	Tools, Resources, Prompts []section
+	Settings                  []settingRow
 }
 
 type section struct {
@@ -52,6 +53,7 @@ func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 	for _, f := range m.Prompts {
 		p.Prompts = append(p.Prompts, newSection(f, nil, tables))
 	}
+	p.Settings = tables.settings(m.Config)
 	if tables.exceeded() {
 		return nil, fmt.Errorf("the reference's tables would be over the limit of %d MiB", maxTableBytes>>20)
 	}
@@ -132,6 +134,7 @@ func toolFacts(f *manifest.Feature) (facts []string) {
 	add(h.OpenWorld != nil && !*h.OpenWorld, "Reaches no outside system.")
 	add(f.Strict, "Arguments are not repaired.")
 	add(f.Timeout != "", fmt.Sprintf("Times out after %s.", line(f.Timeout)))
+	add(f.Rate != "", fmt.Sprintf("Limited to %s for each caller.", code(f.Rate)))
 	add(taskFacts[f.Task] != "", taskFacts[f.Task])
 	return facts
 }

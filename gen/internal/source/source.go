@@ -57,6 +57,9 @@ type Package struct {
 	Types *types.Package
 	// Occupied says that a file we did not write has our output's name.
 	Occupied bool
+	// Includes holds what each pattern of a server's include= matches, by import
+	// path. Those packages are roots too.
+	Includes map[string][]*Package
 	// BuildOutputs holds the constraint of each file that we wrote for particular
 	// builds, by the file's name.
 	BuildOutputs map[string]string

@@ -40,6 +40,9 @@ func follow(program source.Program, models map[*source.Package]*model.Package, s
 			t.reach(pkg, "NewMCPServer")
 		}
 		t.reach(pkg, "main")
+		if m != nil && m.Server != nil && m.Server.Wiring != nil {
+			t.reachWiring(pkg, m.Server.Wiring)
+		}
 		for _, file := range pkg.Files {
 			t.walk(pkg, declaration{file, file})
 		}
@@ -53,6 +56,16 @@ func follow(program source.Program, models map[*source.Package]*model.Package, s
 		}
 	}
 	return t
+}
+
+// reachWiring visits what a generated main calls.
+func (t *trace) reachWiring(pkg *source.Package, w *model.Wiring) {
+	t.reach(pkg, "NewMCPServer")
+	for _, call := range slices.Concat(w.Registrations, w.Providers, w.Setups) {
+		if included := t.program.Own(call.Func.PkgPath); included != nil {
+			t.reach(included, call.Func.Text)
+		}
+	}
 }
 
 // reach visits what a package declares under a name.

@@ -1,0 +1,2 @@
+//mcp:server redis
+package lib
