@@ -8,6 +8,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -34,6 +35,7 @@ var steps = []step{
 	{name: "recursion", call: call{"tracker", "count_issues", `{"any_of":[{"not":{"not":{"label":"ui"}}},{"created_after":"2999-01-01T00:00:00Z"}]}`},
 		want: `{"closed":1}`},
 	{name: "an error", call: call{"tracker", "get_issue", `{"id":9}`}, want: "there is no issue 9"},
+	{name: "a database", call: call{"orders", "list_products", `{}`}, want: "Stoneware mug"},
 	{name: "an image", call: call{"conformance", "test_image_content", `{}`}, image: "image/png"},
 	{name: "progress", call: call{"conformance", "test_tool_with_progress", `{}`}, want: "Finished."},
 	{name: "a hand-written schema", call: call{"conformance", "json_schema_2020_12_tool", `{"email":"a@example.com","address":{"city":"Oslo"}}`},
@@ -81,6 +83,10 @@ func TestHostsListAndCallOverStdio(t *testing.T) {
 
 // This run is also the one under the portable profile.
 func TestHostsListAndCallOverHTTP(t *testing.T) {
+	// The tools of orders have scopes, so over HTTP it needs authorization.
+	t.Setenv("ORDERS_AUTH_TOKEN", ordersToken)
+	t.Setenv("ORDERS_AUTH_SCOPES", "orders:read,orders:write,orders:stock")
+	t.Setenv("ORDERS_DATABASE", filepath.Join(t.TempDir(), "orders.db"))
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {
 			var servers []server
@@ -102,14 +108,20 @@ func TestHostsListAndCallOverHTTP(t *testing.T) {
 	}
 }
 
-// watch returns the URL of a proxy that notes when an answer holds a text.
+const ordersToken = "the-static-token-of-the-orders-example"
+
+// watch returns the URL of a proxy that notes when an answer holds a text. It adds
+// ordersToken to each request, which the other servers ignore.
 func watch(t *testing.T, target, text string, seen *atomic.Bool) string {
 	u, err := url.Parse(target)
 	if err != nil {
 		t.Fatal(err)
 	}
 	proxy := httptest.NewServer(&httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: u.Scheme, Host: u.Host}) },
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(&url.URL{Scheme: u.Scheme, Host: u.Host})
+			r.Out.Header.Set("Authorization", "Bearer "+ordersToken)
+		},
 		ModifyResponse: func(r *http.Response) error {
 			r.Body = &watchedBody{ReadCloser: r.Body, text: []byte(text), seen: seen}
 			return nil
