@@ -33,7 +33,28 @@ type Project struct {
 	Module  string
 	Name    string // the server's
 	Program string // what "go build" makes, without .exe
+	HTTP    bool   // it is for remote clients, and links the parts that they need
 }
+
+// EnvPrefix starts the names of the server's environment variables.
+func (p *Project) EnvPrefix() string {
+	prefix := strings.ToUpper(strings.ReplaceAll(p.Name, "-", "_"))
+	if prefix[0] < 'A' {
+		return "MCP_" + prefix // a variable's name cannot start with a digit
+	}
+	return prefix
+}
+
+// httpImports stands in for the imports of a generated main while the staged
+// module is tidied, which must come before it can generate anything.
+const httpImports = `package main
+
+import (
+	_ "` + mcpgenPath + `/runtime/mcpauth"
+	_ "` + mcpgenPath + otelFolder + `"
+	_ "` + mcpgenPath + `/runtime/mcpredis"
+)
+`
 
 var notInName = regexp.MustCompile(`[^\w-]+`)
 
@@ -120,12 +141,16 @@ func (p *Project) Create(ctx context.Context, source Source) (warnings []string,
 }
 
 func (p *Project) writeSources(dir string, source Source) error {
-	mod, sum, err := source.moduleFiles(p.Module)
+	mod, sum, err := source.moduleFiles(p.Module, p.HTTP)
 	if err != nil {
 		return err
 	}
 	contents := map[string][]byte{"go.mod": mod, "go.sum": sum}
-	t, err := template.ParseFS(templates.FS, "project/*.tmpl")
+	folder := "project"
+	if p.HTTP {
+		folder, contents["imports.go"] = "project/http", []byte(httpImports)
+	}
+	t, err := template.ParseFS(templates.FS, folder+"/*.tmpl")
 	if err != nil {
 		return err
 	}

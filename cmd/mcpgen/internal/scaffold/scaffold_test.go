@@ -44,7 +44,7 @@ func TestACheckoutsPathSurvivesGoMod(t *testing.T) {
 	if err := scratch.WriteFiles(dir, map[string]string{"go.sum": ""}); err != nil {
 		t.Fatal(err)
 	}
-	mod, _, err := Source{Dir: dir}.moduleFiles("example.com/a")
+	mod, _, err := Source{Dir: dir}.moduleFiles("example.com/a", false)
 	if err != nil {
 		t.Fatal(err)
 	}

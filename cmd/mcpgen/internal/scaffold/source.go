@@ -11,7 +11,10 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-const mcpgenPath = "github.com/mcpgen/mcpgen"
+const (
+	mcpgenPath = "github.com/mcpgen/mcpgen"
+	otelFolder = "/runtime/mcpotel" // a module of its own, with mcpgen's versions
+)
 
 // A Source is the mcpgen that a project depends on: a checkout if Dir is set,
 // and otherwise a module that the go command can fetch.
@@ -72,21 +75,30 @@ func checkout(dir string) (Source, error) {
 }
 
 // moduleFiles returns the go.mod and go.sum from which "go mod tidy" starts.
-func (s Source) moduleFiles(module string) (mod, sum []byte, err error) {
-	version, target := s.Version, ""
-	switch {
-	case s.Dir != "":
-		version, target = "v0.0.0", modfile.AutoQuote(s.Dir)
-		// Known checksums need no look-up, so a full module cache is enough.
-		if sum, err = os.ReadFile(filepath.Join(s.Dir, "go.sum")); err != nil {
-			return nil, nil, err
-		}
-	case s.Path != mcpgenPath:
-		version, target = "v0.0.0", s.Path+" "+s.Version
+func (s Source) moduleFiles(module string, otel bool) (mod, sum []byte, err error) {
+	mod = fmt.Appendf(nil, "module %s\n\ngo 1.26.0\n\ntool %s/cmd/mcpgen\n", module, mcpgenPath)
+	folders := []string{""}
+	if otel {
+		folders = append(folders, otelFolder)
 	}
-	mod = fmt.Appendf(nil, "module %s\n\ngo 1.26.0\n\ntool %s/cmd/mcpgen\n\nrequire %[2]s %s\n", module, mcpgenPath, version)
-	if target != "" {
-		mod = fmt.Appendf(mod, "\nreplace %s => %s\n", mcpgenPath, target)
+	for _, folder := range folders {
+		version, target := s.Version, ""
+		switch {
+		case s.Dir != "":
+			version, target = "v0.0.0", modfile.AutoQuote(filepath.Join(s.Dir, folder))
+			// Known checksums need no look-up, so a full module cache is enough.
+			known, err := os.ReadFile(filepath.Join(s.Dir, folder, "go.sum"))
+			if err != nil {
+				return nil, nil, err
+			}
+			sum = append(sum, known...)
+		case s.Path != mcpgenPath:
+			version, target = "v0.0.0", s.Path+folder+" "+s.Version
+		}
+		mod = fmt.Appendf(mod, "\nrequire %s %s\n", mcpgenPath+folder, version)
+		if target != "" {
+			mod = fmt.Appendf(mod, "\nreplace %s => %s\n", mcpgenPath+folder, target)
+		}
 	}
 	return mod, sum, nil
 }
