@@ -85,3 +85,13 @@ func withdraw(c *Call, ids map[string]string) {
 		_ = c.Peer.Send(message) // the client may be gone
 	}
 }
+
+// passOnResponse sends a client's response to the replica that asked.
+func (s *Server) passOnResponse(c *Call) {
+	address := replyAddress(wire.Text(c.Msg.ID), c.Origin)
+	if c.waitedInVain {
+		_, c.Unavailable = s.Hub.SendNow(c.Ctx, address, c.Msg.Data)
+	} else {
+		_, c.Unavailable = s.Hub.Send(c.Ctx, address, c.Msg.Data)
+	}
+}

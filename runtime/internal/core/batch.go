@@ -27,6 +27,7 @@ func (s *Server) processBatch(c *Call) {
 		return
 	}
 
+	defer func() { c.waitedInVain = false }() // the call is reused
 	var answers [][]byte
 	size := 0
 	for _, message := range messages {
@@ -49,7 +50,7 @@ func (s *Server) processBatch(c *Call) {
 
 // processPart returns the answer to one of a batch's messages.
 func (s *Server) processPart(batch *Call, message []byte, full bool) []byte {
-	part := &Call{Origin: batch.Origin, Peer: batch.Peer, Meter: batch.Meter, In: message}
+	part := &Call{Origin: batch.Origin, Peer: batch.Peer, Meter: batch.Meter, In: message, waitedInVain: batch.waitedInVain}
 	s.Parse(part)
 	switch m := &part.Msg; {
 	case m.Batch || m.Method == wire.Initialize || m.Stateless():
@@ -63,6 +64,7 @@ func (s *Server) processPart(batch *Call, message []byte, full bool) []byte {
 	batch.flight.Begin(batch.Ctx, part)
 	Isolate(func() { s.Process(part) })
 	batch.flight.End(part)
+	batch.waitedInVain = batch.waitedInVain || part.Unavailable != nil
 	if answer := part.Out.B; len(answer) < cap(answer)/2 {
 		return bytes.Clone(answer) // the spare room would be held, but not counted
 	}

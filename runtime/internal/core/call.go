@@ -101,6 +101,10 @@ type Call struct {
 	Unavailable   error    // the backend's failure, if that was the error
 	Overloaded    error    // the Meter's refusal, if that was the error
 
+	// waitedInVain says that a part of this batch has waited for a replica that did
+	// not come back. The other parts do not wait again.
+	waitedInVain bool
+
 	scanner   mcpjson.Scanner
 	inherited int64 // its part of inheritedBytes
 	place

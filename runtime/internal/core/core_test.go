@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/hub"
 	"github.com/mcpgen/mcpgen/runtime/internal/session"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -193,4 +195,29 @@ func TestSmallCallsDoNotEachKeepALargeBuffer(t *testing.T) {
 	if kept != maxInheritedBytes {
 		t.Errorf("calls in flight keep %d MiB", kept>>20)
 	}
+}
+
+// An emptyBus has no subscriber, and counts what is published.
+type emptyBus struct{ published int }
+
+func (b *emptyBus) Publish(context.Context, string, []byte) (bool, error) {
+	b.published++
+	return false, nil
+}
+
+func (*emptyBus) Subscribe(context.Context, string, func([]byte)) {}
+
+func TestBatchOfResponsesWaitsForAnAbsentReplicaOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, bus := newServer(nil), new(emptyBus)
+		s.Hub = hub.New(bus)
+		responses := make([]string, 1000)
+		for i := range responses {
+			responses[i] = fmt.Sprintf(`{"jsonrpc":"2.0","id":"%012d.a","result":{}}`, i)
+		}
+		serve(t.Context(), s, "["+strings.Join(responses, ",")+"]")
+		if polls := bus.published - len(responses); polls < 1 || polls > 20 {
+			t.Errorf("%d responses took %d operations", len(responses), bus.published)
+		}
+	})
 }

@@ -92,7 +92,7 @@ func (s *Server) Process(c *Call) {
 	case m.Method == wire.Cancelled:
 		s.cancel(c)
 	case m.Method == "" && c.Session != nil:
-		_, c.Unavailable = s.Hub.Send(c.Ctx, replyAddress(wire.Text(m.ID), c.Origin), m.Data)
+		s.passOnResponse(c)
 	}
 	if c.Meter != nil && len(c.Out.B) > smallBuffer {
 		c.Meter.Charge(len(c.Out.B))

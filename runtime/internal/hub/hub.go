@@ -177,6 +177,15 @@ var ErrUnheard = errors.New("the replica that a message was for is not listening
 // A replica that is not listening may be subscribing again, and is given a few
 // seconds to do so. The letter arrives at most once.
 func (h *Hub) Send(ctx context.Context, address string, letter []byte) (bool, error) {
+	return h.send(ctx, address, letter, resubscribeWait)
+}
+
+// SendNow is Send without the wait for a replica that is not listening.
+func (h *Hub) SendNow(ctx context.Context, address string, letter []byte) (bool, error) {
+	return h.send(ctx, address, letter, 0)
+}
+
+func (h *Hub) send(ctx context.Context, address string, letter []byte, wait time.Duration) (bool, error) {
 	replica, _, _ := strings.Cut(address, ".")
 	if replica == h.replica {
 		return h.deliver(address, bytes.Clone(letter)), nil
@@ -187,7 +196,7 @@ func (h *Hub) Send(ctx context.Context, address string, letter []byte) (bool, er
 	topic, message := letterTopic+replica, append([]byte(address+"\n"), letter...)
 	heard, err := h.bus.Publish(ctx, topic, message)
 	if !heard && err == nil && !store.InMemory(h.bus) {
-		store.Poll(ctx, resubscribeWait, func() bool {
+		store.Poll(ctx, wait, func() bool {
 			// A letter to no address finds out cheaply whether the replica is back.
 			if heard, err = h.bus.Publish(ctx, topic, []byte{'\n'}); heard {
 				heard, err = h.bus.Publish(ctx, topic, message)
