@@ -56,16 +56,24 @@ type limit struct {
 	rounds *ratelimit.Limiter // allows each round once while its state is valid
 }
 
+// placeKey is the key under which a context holds how many limits a run has met.
+type placeKey struct{ inv *mcp.Invocation }
+
 func (l *limit) hook(ctx context.Context, inv *mcp.Invocation, next func(context.Context) error) error {
 	run, _ := ctx.Value(core.RunKey{}).(core.Run)
 	if run.Server == nil {
 		return errors.New("a hook passed on a context that is not made from the request's")
 	}
+	// Two limits of one rate on a feature must not share a count in the backend.
+	outer, _ := ctx.Value(placeKey{inv}).(int)
+	ctx = context.WithValue(ctx, placeKey{inv}, outer+1)
+	place := strconv.Itoa(outer) + " "
+
 	// Completers and listers are not calls.
-	if inv.Method == wire.Complete || inv.Method == wire.ListResources || inv.Repeat && l.isPaid(ctx, run) {
+	if inv.Method == wire.Complete || inv.Method == wire.ListResources || inv.Repeat && l.isPaid(ctx, run, place) {
 		return next(ctx)
 	}
-	key := inv.Method + strconv.Quote(mcp.ServerFrom(ctx).Options.Name) + strconv.Quote(inv.Feature.Name) + ratelimit.Sender(run.From)
+	key := place + inv.Method + strconv.Quote(mcp.ServerFrom(ctx).Options.Name) + strconv.Quote(inv.Feature.Name) + ratelimit.Sender(run.From)
 	if wait := l.calls.Take(ctx, run.Server, key); wait > 0 {
 		return mcp.Public(errors.New(inv.Feature.Name + " is limited to " + l.rate.String() + " calls; retry in " + ratelimit.Seconds(wait) + "s"))
 	}
@@ -73,10 +81,10 @@ func (l *limit) hook(ctx context.Context, inv *mcp.Invocation, next func(context
 }
 
 // isPaid reports whether a repeated run belongs to a call that has been charged.
-func (l *limit) isPaid(ctx context.Context, run core.Run) bool {
+func (l *limit) isPaid(ctx context.Context, run core.Run, place string) bool {
 	if run.Round == "" {
 		return true // the server itself went on with the call
 	}
 	l.once.Do(func() { l.rounds = ratelimit.New(1, run.Server.StateTTL) })
-	return l.rounds.Take(ctx, run.Server, "round "+l.rate.String()+" "+run.Round) == 0
+	return l.rounds.Take(ctx, run.Server, "round "+place+l.rate.String()+" "+run.Round) == 0
 }

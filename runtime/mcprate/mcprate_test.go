@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -132,6 +133,33 @@ func (c *flakyCounter) Take(context.Context, string, int, time.Duration) (time.D
 		return 0, errors.New("connection refused")
 	}
 	return 0, nil
+}
+
+// A sharedCounter counts by key alone, as Redis does, and never refills.
+type sharedCounter struct {
+	store.Memory
+	mu    sync.Mutex
+	taken map[string]int
+}
+
+func (c *sharedCounter) Take(_ context.Context, key string, count int, per time.Duration) (time.Duration, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.taken[key]++; c.taken[key] > count {
+		return per, nil
+	}
+	return 0, nil
+}
+
+func TestTwoLimitsOfOneRateDoNotChargeEachOther(t *testing.T) {
+	s, _ := limited(mcp.Options{Backend: &sharedCounter{taken: map[string]int{}}, StateKey: make([]byte, 32)}, mcp.TaskNever, "sure")
+	s.UseHook(mcprate.Limit(mcprate.Rate{Count: 2, Per: time.Hour}))
+	c := mcptest.Connect(t, s, &mcpclient.Options{Ask: func(context.Context, mcpclient.Form) (any, error) { return map[string]any{}, nil }})
+	for _, want := range []string{"done", "done", "t is limited to 2/h calls; retry in 3600s"} {
+		if result, err := c.CallTool(t.Context(), "t", nil, nil); err != nil || result.Text() != want {
+			t.Fatalf("got %+v (%v), want %q", result, err, want)
+		}
+	}
 }
 
 func TestOutageFallsBackToLocalCountsAndTheLogSaysSo(t *testing.T) {
