@@ -73,7 +73,8 @@ func shopMain() {
 		mcpmain.Setting{Name: "verbose", Type: "boolean", Decode: func(d *mcpjson.Decoder) { config.verbose = d.Bool() }},
 	)
 
-	if os.Getenv("OWN_VERSION") != "" {
+	if os.Getenv("TAKE_NAMES") != "" {
+		mcpmain.Define(mcpmain.Setting{Name: "tools", Secret: true, Decode: func(d *mcpjson.Decoder) { say("key " + d.String()) }})
 		mcpmain.Define(mcpmain.Setting{Name: "version", Decode: func(d *mcpjson.Decoder) { say("API " + d.String()) }})
 	}
 

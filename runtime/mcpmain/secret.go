@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -52,6 +54,7 @@ func readSecretFile(path string) (string, error) {
 
 // hide keeps a secret out of logs and errors, and its password if it is a URL.
 func hide(secret string) {
+	wrapLog.Do(func() { log.SetOutput(redactingWriter{log.Writer()}) })
 	process.AddSecret(secret)
 	u, err := url.Parse(secret)
 	if err != nil || u.User != nil {
@@ -62,6 +65,19 @@ func hide(secret string) {
 		process.AddSecret(password)
 		hidePassword("://" + u.User.String() + "@") // as net/url spells it
 	}
+}
+
+var wrapLog sync.Once
+
+// A redactingWriter is the output of package log, and so of the default logger of
+// log/slog, until the log flags replace it. Each write is a whole record.
+type redactingWriter struct{ w io.Writer }
+
+func (r redactingWriter) Write(record []byte) (int, error) {
+	if _, err := io.WriteString(r.w, process.Redact(string(record))); err != nil {
+		return 0, err
+	}
+	return len(record), nil
 }
 
 // hidePassword hides what stands where a URL has its password, even if the URL is

@@ -33,7 +33,8 @@ type Setting struct {
 	// is read from its variable, with or without UseEnv, or from the file that the
 	// variable NAME_FILE names, less surrounding white space. The runtime's logs
 	// and errors, those sent to clients included, then show "[secret]" for it, and
-	// for its password if it is a URL, unless that is under 4 bytes long.
+	// for its password if it is a URL, unless that is under 4 bytes long. So do the
+	// default loggers of log and log/slog, unless the program replaces them.
 	Secret bool
 
 	// Decode reads one value, and may check it with the decoder's methods. The mode

@@ -34,9 +34,9 @@ func TestFlagWinsOverVariableAndThatOverDefault(t *testing.T) {
 	}
 }
 
-func TestSettingNamedVersionHasItsVariable(t *testing.T) {
-	_, stderr := run(t, 0, "config", database, "OWN_VERSION=1", "MY_SHOP_VERSION=v2")
-	holds(t, stderr, "API v2")
+func TestSettingTakesTheVariableOfABuiltInFlag(t *testing.T) {
+	_, stderr := run(t, 0, "config", database, "TAKE_NAMES=1", "MY_SHOP_VERSION=v2", "MY_SHOP_TOOLS=k3y5")
+	holds(t, stderr, "API v2", "key k3y5")
 }
 
 func TestAllFaultsAreReportedTogetherBeforeAnySetUp(t *testing.T) {
@@ -76,6 +76,7 @@ func TestSecretAppearsInNoOutput(t *testing.T) {
 		{0, `msg="own record" error="cannot reach`, []string{database, "--log-level=info", "SETUP=log"}},
 		{0, `outcome=failed`, []string{database, "--log-level=warn", "STDIO_ONLY=1"}},
 		{1, "with [secret]", []string{database, "SETUP=fail"}},
+		{0, `WARN own record error="cannot reach`, []string{database, "SETUP=log"}},
 		{0, `body=[secret]`, []string{database, "--log-format=text", "SETUP=log"}},
 		{0, `"config":"{\"URL\":\"[secret]\"}"`, []string{database, "--log-format=json", "SETUP=log"}},
 		{1, "postgres://ann:[secret]@db, nor ann:[secret]@db", []string{"MY_SHOP_DATABASE=pg://ann:hunter2%2f@db", "SETUP=edit URL"}},

@@ -32,6 +32,11 @@ func Variable(flagName string) string {
 func ReadEnv(flags []*flag.Flag) (faults []string) {
 	given := map[string]bool{}
 	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	for _, setting := range Settings {
+		if f := setting.Flag(); f.Secret {
+			given[f.Name] = true // its variable is not for a built-in flag of that name
+		}
+	}
 	for _, f := range flags {
 		// Deployments often set NAME_VERSION for purposes of their own.
 		_, declared := f.Value.(Setting)
