@@ -113,3 +113,49 @@ var _ mcp.Optional[int]
 		t.Errorf("%v:\n%s", err, text)
 	}
 }
+
+func TestAHeaderInsideAHiddenArgumentIsAnError(t *testing.T) {
+	t.Parallel()
+	dir := newModule(t, map[string]string{"tools.go": `package main
+
+type Route struct {
+	Region string ` + "`jsonschema:\"header=Region\"`" + `
+}
+
+// Find finds.
+//
+//mcp:tool
+//mcp:param via hidden
+func Find(text string, via struct{ Route *Route }) {}
+`})
+	const want = "header Region is inside a hidden argument of Find"
+	if got := report(generate(t, dir), dir); !strings.Contains(got, want) {
+		t.Errorf("got\n%s\nwant %s", got, want)
+	}
+}
+
+func TestAFormHoldsASliceOfWhatConvertsToAnEnum(t *testing.T) {
+	_, output := generated(t, map[string]string{"tools.go": `package paint
+
+type Name string
+
+const (
+	Red  Name = "red"
+	Blue Name = "blue"
+)
+
+type Color struct{ name Name }
+
+//mcp:convert in
+func colorOf(name Name) Color { return Color{name} }
+
+//mcp:form
+type Palette struct{ Colors []Color }
+`})
+	got := strings.Join(strings.Fields(readText(t, output)), "")
+	for _, want := range []string{`"type":"array"`, `"enum":["red","blue"]`, "colorOf(wire"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in\n%s", want, readText(t, output))
+		}
+	}
+}

@@ -137,8 +137,7 @@ func (a *analyzer) form(m mark) {
 	for _, f := range t.Fields {
 		delete(a.oddNames, f) // a person reads these, not a model's API
 		ft := f.Type.Deref()
-		choices := ft.Kind == model.Slice && (ft.Elem.Kind == model.Enum || ft.Elem.Kind == model.String && f.Constraints.Elem != nil && f.Constraints.Elem.Enum != nil)
-		if !choices && !isScalar(ft) {
+		if !isChoices(ft, f.Constraints) && !isScalar(ft) {
 			a.Errorf(a.argumentPos(f, m), "a form cannot ask for field %s", f.GoName).
 				Hint(`a form holds strings, numbers, booleans, enums and slices of enums; exclude this with json:"-"`)
 		}
@@ -149,6 +148,15 @@ func (a *analyzer) form(m mark) {
 		form.Func = "ask" + strings.ToUpper(string(r[0])) + string(r[1:])
 	}
 	a.out.Forms = append(a.out.Forms, form)
+}
+
+// isChoices reports whether t is, on the wire, a list of strings from a fixed set.
+func isChoices(t *model.Type, c model.Constraints) bool {
+	if t.Kind != model.Slice {
+		return false
+	}
+	item := t.Elem.Deref()
+	return item.Kind == model.Enum || item.Kind == model.String && c.Elem != nil && c.Elem.Enum != nil
 }
 
 // isScalar reports whether t is one string, number or boolean on the wire. A

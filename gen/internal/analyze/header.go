@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,12 +53,19 @@ func (a *analyzer) checkHeaders(m mark, args *model.Type) {
 		}
 	}
 
-	// A nullable value is one alternative of its schema, and so no plain property.
-	// The order has each type after all that it holds.
-	inNullable := map[*model.Type]bool{}
+	// A nullable value is one alternative of its schema, and a hidden one is not in
+	// it, so neither is a plain property. The order has each type after all that
+	// it holds.
+	within := map[*model.Type]*model.Field{}
+	obstacle := func(t *model.Type, f *model.Field) *model.Field {
+		if f.Nullable || f.Unadvertised {
+			return f
+		}
+		return within[t]
+	}
 	for _, t := range slices.Backward(order) {
 		for _, f := range t.Fields {
-			inNullable[f.Type.Deref()] = inNullable[f.Type.Deref()] || inNullable[t] || f.Nullable
+			within[f.Type.Deref()] = cmp.Or(within[f.Type.Deref()], obstacle(t, f))
 		}
 	}
 
@@ -69,11 +77,17 @@ func (a *analyzer) checkHeaders(m mark, args *model.Type) {
 			}
 			pos, key := a.argumentPos(f, m), strings.ToLower(f.Header)
 			a.headers[a.fields[f].header] = true
-			switch {
+			switch outer := obstacle(t, f); {
 			case repeated[t]:
 				a.Errorf(pos, "header %s could have several values in a call to %s", f.Header, m.obj.Name()).
 					Hint("a header cannot be inside an array, a map or a union, or in a type that is used twice")
-			case f.Nullable || inNullable[t]:
+			case outer != nil && outer.Unadvertised:
+				a.Errorf(pos, "header %s is inside a hidden argument of %s, so no client is told to send it", f.Header, m.obj.Name()).
+					Hint("remove the header, or do not hide %s", outer.GoName)
+			case outer != nil && outer.Type.KeepsNull():
+				a.Errorf(pos, "header %s is on or inside an mcp.Optional of %s, and a header cannot say null", f.Header, m.obj.Name()).
+					Hint("remove the header, or make %s a pointer", outer.GoName)
+			case outer != nil:
 				a.Errorf(pos, "header %s is on or inside a nullable argument of %s", f.Header, m.obj.Name()).
 					Hint("remove nullable: an optional argument can be left out")
 			case names[key] != "":
