@@ -138,3 +138,30 @@ type Pages interface {
 `})
 	goCommand(t, dir, "vet", ".")
 }
+
+func TestAParamUnhidesAFieldAndKeepsItsHeader(t *testing.T) {
+	t.Parallel()
+	dir := newModule(t, map[string]string{"tools.go": `package tools
+
+type Query struct {
+	Page   int    ` + "`mcp:\"hidden\"`" + `
+	Region string ` + "`jsonschema:\"header=Region\"`" + `
+}
+
+//mcp:expose Find description=Finds.
+//mcp:param Page hidden=false
+//mcp:param Region minLength=2
+type Finder interface{ Find(Query) }
+`})
+	result := generate(t, dir)
+	if warnings := report(result, dir); warnings != "" {
+		t.Errorf("unexpected warnings:\n%s", warnings)
+	}
+	mustWrite(t, result)
+	got := readText(t, filepath.Join(dir, "mcp_gen.go"))
+	for _, want := range []string{`"required": ["Page", "Region"]`, `"x-mcp-header": "Region"`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in\n%s", want, got)
+		}
+	}
+}

@@ -173,7 +173,10 @@ func (a *analyzer) redescribe(args *model.Type, params []*directive.Directive) *
 		for i := range opts {
 			opts[i].Pos, opts[i].ValuePos = d.OperandPos, d.OperandPos
 		}
-		f.Constraints = model.Constraints{}
+		f.Constraints, f.Unadvertised = model.Constraints{}, false
+		if source.header.IsValid() && d.Options.Get("header") == nil {
+			a.headers[source.header] = true // the copy has it
+		}
 		if o := d.Options.Get("name"); o != nil {
 			f.Name = o.Value
 		}
