@@ -30,7 +30,7 @@ func (r *run) mismatch() error { return &Error{Code: CodeHeaderMismatch, Message
 // unknownTool repeats the name that the client sent: if that is an alias of a
 // hidden tool, the tool's own name would give it away.
 func (r *run) unknownTool(req *Request) error {
-	name := req.prefix + req.Name
+	name := req.outerName()
 	if r.entry != nil && r.entry.Name == name {
 		name = wire.Text(r.call.Msg.Name)
 	}
@@ -39,7 +39,7 @@ func (r *run) unknownTool(req *Request) error {
 
 func (r *run) callTool(ctx context.Context, req *Request) (Result, error) {
 	e := r.entry
-	if name := req.prefix + req.Name; e == nil || e.Tool == nil || e.Name != name {
+	if name := req.outerName(); e == nil || e.Tool == nil || e.Name != name {
 		e = r.server.catalog.Find(catalog.Tools, name) // middleware chose another
 	}
 	switch exists, err := r.access(ctx, req.confine(e)); {

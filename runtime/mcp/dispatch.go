@@ -48,6 +48,9 @@ func (s *Server) methodTable() *methodTable {
 // dispatch is the innermost Handler.
 func dispatch(ctx context.Context, req *Request) (Result, error) {
 	r := req.run
+	if req.Method == wire.CallTool && req.Name != "" {
+		return r.callTool(ctx, req) // the commonest request is spared the look-up
+	}
 	m, ok := r.server.methods.Load().methods[req.Method]
 	if !ok || !r.rev.Has(m.revisions) {
 		return nil, methodNotFound(req.Method)

@@ -56,7 +56,7 @@ func (r *run) findPrompt(ctx context.Context, req *Request, name string) (*entry
 }
 
 func (r *run) getPrompt(ctx context.Context, req *Request) (Result, error) {
-	e, err := r.findPrompt(ctx, req, req.prefix+req.Name)
+	e, err := r.findPrompt(ctx, req, req.outerName())
 	if err != nil {
 		return nil, err
 	}

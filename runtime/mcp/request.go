@@ -81,3 +81,11 @@ func (r *Request) detach() *Request {
 	detached.Arguments, detached.codec = slices.Clone(r.Arguments), nil
 	return &detached
 }
+
+// outerName returns Name as the outermost server has it.
+func (r *Request) outerName() string {
+	if r.prefix == "" {
+		return r.Name
+	}
+	return r.prefix + r.Name
+}

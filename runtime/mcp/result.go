@@ -40,19 +40,22 @@ func (e encoder) complete() {
 
 func (r *run) writeMeta(e encoder, meta mcpjson.Raw) {
 	stateless := e.rev.Has(wire.Stateless)
-	if len(meta) == 0 && !stateless {
+	if len(meta) == 0 {
+		if stateless {
+			e.Append(`,"_meta":{`) // a resultType has come before
+			e.Append(r.server.identity)
+			e.Append("}")
+		}
 		return
 	}
 	e.Object("_meta")
 	if stateless {
 		e.Literal(r.server.identity)
 	}
-	if len(meta) > 0 {
-		for name, value := range e.object("Meta", meta).Members() {
-			if name != wire.MetaServerInfo {
-				e.Name(name)
-				e.Trusted("", value)
-			}
+	for name, value := range e.object("Meta", meta).Members() {
+		if name != wire.MetaServerInfo {
+			e.Name(name)
+			e.Trusted("", value)
 		}
 	}
 	e.End()
@@ -73,22 +76,23 @@ func (t *ToolResult) write(r *run, e encoder) {
 	}
 
 	e.complete()
-	e.Array("content")
-	for i := range t.Content {
-		e.content("", &t.Content[i])
-	}
 	if len(t.Content) == 0 && data != nil {
-		e.Literal(`{"type":"text"`)
-		e.Quoted("text", data)
-		e.End()
+		e.Literal(`"content":[{"type":"text","text":`)
+		e.Quoted("", data)
+		e.Append("}]")
+	} else {
+		e.Array("content")
+		for i := range t.Content {
+			e.content("", &t.Content[i])
+		}
+		e.EndArray()
 	}
-	e.EndArray()
 	switch {
 	case data == nil || !e.rev.Has(wire.StructuredOutput):
 	case wrap:
-		e.Object("structuredContent")
-		e.Trusted("result", data)
-		e.End()
+		e.Append(`,"structuredContent":{"result":`)
+		e.Trusted("", data)
+		e.Append("}")
 	default:
 		e.Trusted("structuredContent", data)
 	}

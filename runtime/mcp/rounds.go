@@ -44,7 +44,7 @@ func (r *run) resume(req *Request) error {
 // binding ties sealed state to one caller and one request.
 func (r *run) binding(req *Request) []byte {
 	var b wire.Builder
-	b.Strings("", []string{"requestState", r.from.Caller.Owner(), req.Method, req.prefix + req.Name})
+	b.Strings("", []string{"requestState", r.from.Caller.Owner(), req.Method, req.outerName()})
 	b.Canonical(req.Arguments)
 	return b.B
 }

@@ -169,7 +169,7 @@ func (r *run) respond(result Result, err error) {
 	if err == nil {
 		c.Out.Envelope(c.Msg.ID)
 		err = r.writeResult(&c.Out, "result", result)
-		c.Out.End()
+		c.Out.Append("}")
 	}
 	if err != nil {
 		failure := r.protocolError(err)
@@ -189,7 +189,7 @@ func (r *run) writeResult(b *wire.Builder, key string, result Result) (err error
 	}
 	b.Object(key)
 	r.protect(&err, func() { result.write(r, encoder{b, r.rev}) })
-	b.End()
+	b.Append("}")
 	if err == nil && b.Err != nil {
 		return errors.New("the result cannot be sent: " + b.Err.Error())
 	}

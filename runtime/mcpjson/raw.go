@@ -18,6 +18,9 @@ func (r Raw) scanner() Scanner { return Scanner{data: r, maxDepth: maxNesting, v
 //
 //go:noinline
 func (r Raw) Kind() Kind {
+	if len(r) > 0 && r[0] > ' ' {
+		return kinds[r[0]]
+	}
 	s := r.scanner()
 	return s.Peek()
 }

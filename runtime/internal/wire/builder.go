@@ -68,6 +68,10 @@ func (b *Builder) EndArray() { b.B = append(b.B, ']') }
 //go:noinline
 func (b *Builder) Literal(json string) { b.comma(); b.B = append(b.B, json...) }
 
+// Append writes JSON as it is, with no comma. It is for the few results that nearly
+// every request has, where one call does the work of several.
+func (b *Builder) Append(json string) { b.B = append(b.B, json...) }
+
 // String writes a string.
 func (b *Builder) String(key, v string) { b.key(key); b.B = mcpjson.AppendString(b.B, v) }
 
@@ -163,10 +167,12 @@ func (b *Builder) ID(key string, id mcpjson.Raw) {
 
 // Envelope opens a message, with an id unless that is nil.
 func (b *Builder) Envelope(id mcpjson.Raw) {
-	b.Literal(`{"jsonrpc":"2.0"`)
-	if id != nil {
-		b.ID("id", id)
+	if id == nil {
+		b.Literal(`{"jsonrpc":"2.0"`)
+		return
 	}
+	b.Literal(`{"jsonrpc":"2.0","id":`)
+	b.ID("", id)
 }
 
 // Notification returns a whole notification.

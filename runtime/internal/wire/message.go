@@ -94,7 +94,6 @@ func (m *Message) Parse(s *mcpjson.Scanner, data []byte, maxDepth int) *Fault {
 	return &Fault{CodeInvalidRequest, "invalid request: " + m.problem}
 }
 
-//go:noinline
 func (m *Message) refuse(problem string) {
 	if m.problem == "" {
 		m.problem = problem
