@@ -52,6 +52,8 @@ func RegisterMCP(s *mcp.Server, relay *Relay) {
 	registerMaybe(s, relay)
 	registerTable(s, relay)
 	registerNames(s, relay)
+	registerHiding(s, relay)
+	registerShowing(s, relay)
 }
 
 func registerClosed(s *mcp.Server, relay *Relay) {
@@ -3025,6 +3027,156 @@ func registerNames(s *mcp.Server, relay *Relay) {
 	}))
 }
 
+func registerHiding(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "hiding",
+		Description: "Hiding relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Hiding has hidden arguments of several kinds, at two levels.",
+			"properties": {
+				"text": {"type": "string"},
+				"page": {"type": "integer"},
+				"steps": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"properties": {
+							"state": {
+								"type": "string",
+								"description": "A State is a string enum.\n\n- \"open\": Not yet done.\n- \"closed\": Done.",
+								"enum": ["open", "closed", "stale"]
+							}
+						},
+						"required": ["state"]
+					}
+				}
+			},
+			"required": ["text", "steps"]
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Hiding has hidden arguments of several kinds, at two levels.",
+			"properties": {
+				"text": {"type": "string"},
+				"page": {"type": "integer"},
+				"query": {"type": "string"},
+				"limit": {"type": "integer"},
+				"heat": {"type": "number", "description": "A Degrees travels as a number."},
+				"note": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+				"flags": {"type": "object", "additionalProperties": {"type": "boolean"}},
+				"steps": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"properties": {
+							"state": {
+								"type": "string",
+								"description": "A State is a string enum.\n\nOne of \"open\", \"closed\", \"stale\".\n- \"open\": Not yet done.\n- \"closed\": Done."
+							},
+							"trace": {"type": "boolean"}
+						},
+						"required": ["state", "trace"],
+						"additionalProperties": false
+					}
+				}
+			},
+			"required": ["text", "query", "limit", "heat", "flags", "steps"],
+			"additionalProperties": false
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Hiding
+		d := req.Decoder()
+		decodeHiding(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Hiding(args)
+		e := req.Encoder()
+		encodeHiding(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
+func registerShowing(s *mcp.Server, relay *Relay) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "showing",
+		Description: "Showing relays its argument.",
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Showing is Hiding with each hidden argument merely optional, so its schema says what both accept.",
+			"properties": {
+				"text": {"type": "string"},
+				"page": {"type": "integer"},
+				"query": {"type": "string", "maxLength": 3},
+				"limit": {"type": "integer", "default": 3, "minimum": 1},
+				"heat": {"type": "number", "description": "A Degrees travels as a number."},
+				"note": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+				"flags": {"type": "object", "additionalProperties": {"type": "boolean"}},
+				"steps": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"properties": {
+							"state": {
+								"type": "string",
+								"description": "A State is a string enum.\n\n- \"open\": Not yet done.\n- \"closed\": Done.",
+								"enum": ["open", "closed", "stale"]
+							},
+							"trace": {"type": "boolean"}
+						},
+						"required": ["state"],
+						"additionalProperties": false
+					}
+				}
+			},
+			"required": ["text", "steps"],
+			"additionalProperties": false
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "Showing is Hiding with each hidden argument merely optional, so its schema says what both accept.",
+			"properties": {
+				"text": {"type": "string"},
+				"page": {"type": "integer"},
+				"query": {"type": "string"},
+				"limit": {"type": "integer"},
+				"heat": {"type": "number", "description": "A Degrees travels as a number."},
+				"note": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+				"flags": {"type": "object", "additionalProperties": {"type": "boolean"}},
+				"steps": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"properties": {
+							"state": {
+								"type": "string",
+								"description": "A State is a string enum.\n\nOne of \"open\", \"closed\", \"stale\".\n- \"open\": Not yet done.\n- \"closed\": Done."
+							},
+							"trace": {"type": "boolean"}
+						},
+						"required": ["state"],
+						"additionalProperties": false
+					}
+				}
+			},
+			"required": ["text", "limit", "steps"],
+			"additionalProperties": false
+		}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args Showing
+		d := req.Decoder()
+		decodeShowing(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := relay.Showing(args)
+		e := req.Encoder()
+		encodeShowing(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
 var closedFields = []mcpjson.Field{
 	{Name: "shapes"},
 	{Name: "spare"},
@@ -5537,6 +5689,206 @@ func encodeNames(e *mcpjson.Encoder, v *Names) {
 	e.EndObject()
 }
 
+var hidingFields = []mcpjson.Field{
+	{Name: "text", Required: true},
+	{Name: "page"},
+	{Name: "query", Hidden: true},
+	{Name: "limit", Hidden: true},
+	{Name: "heat", Hidden: true},
+	{Name: "note", Nullable: true, Hidden: true},
+	{Name: "flags", Hidden: true},
+	{Name: "steps", Required: true},
+}
+
+func decodeHiding(d *mcpjson.Decoder, v *Hiding) {
+	v.Limit = 3
+	for fields := d.Object(hidingFields); fields.Next(); {
+		switch fields.Name() {
+		case "text":
+			v.Text = d.String()
+		case "page":
+			v.Page = new(mcpjson.Int[int](d))
+		case "query":
+			v.Query = d.String()
+			d.MaxLength(3)
+		case "limit":
+			v.Limit = mcpjson.Int[int](d)
+			d.Minimum("1")
+		case "heat":
+			start := d.Mark()
+			wire := mcpjson.Float[float64](d)
+			if d.ValidSince(start) {
+				v.Heat = degreesOf(wire)
+			}
+		case "note":
+			if d.Null() {
+				v.Note.Null = true
+			} else {
+				v.Note.Valid = true
+				v.Note.Value = d.String()
+			}
+		case "flags":
+			v.Flags = map[string]bool{}
+			for entries := d.Map(); entries.Next(); {
+				key := d.String()
+				mcpjson.EndKey(d, v.Flags, key)
+				v.Flags[key] = d.Bool()
+			}
+		case "steps":
+			v.Steps = []struct {
+				State State `json:"state"`
+				Trace bool  `json:"trace" mcp:"hidden"`
+			}{}
+			for items := d.Array(); items.Next(); {
+				decodeHidingStepsItem(d, mcpjson.Add(d, &v.Steps))
+			}
+		}
+	}
+}
+
+func encodeHiding(e *mcpjson.Encoder, v *Hiding) {
+	e.BeginObject()
+	e.Field(`"text":`)
+	e.String(v.Text)
+	if v.Page != nil {
+		e.Field(`"page":`)
+		e.Int(int64(*v.Page))
+	}
+	e.Field(`"query":`)
+	e.String(v.Query)
+	e.Field(`"limit":`)
+	e.Int(int64(v.Limit))
+	if wire, err := fromDegrees(v.Heat); err != nil {
+		e.Field(`"heat":`)
+		e.Fail(err)
+	} else {
+		e.Field(`"heat":`)
+		e.Float64(wire)
+	}
+	if !v.Note.IsZero() {
+		e.Field(`"note":`)
+		if !v.Note.Valid {
+			e.Null()
+		} else {
+			e.String(v.Note.Value)
+		}
+	}
+	e.Field(`"flags":`)
+	for item := range mcpjson.Sorted(e, v.Flags, mcpjson.StringKey) {
+		e.Bool(item)
+	}
+	e.Field(`"steps":`)
+	e.BeginArray()
+	for i := range v.Steps {
+		encodeHidingStepsItem(e, &v.Steps[i])
+	}
+	e.EndArray()
+	e.EndObject()
+}
+
+var showingFields = []mcpjson.Field{
+	{Name: "text", Required: true},
+	{Name: "page"},
+	{Name: "query"},
+	{Name: "limit"},
+	{Name: "heat"},
+	{Name: "note", Nullable: true},
+	{Name: "flags"},
+	{Name: "steps", Required: true},
+}
+
+func decodeShowing(d *mcpjson.Decoder, v *Showing) {
+	v.Limit = 3
+	for fields := d.Object(showingFields); fields.Next(); {
+		switch fields.Name() {
+		case "text":
+			v.Text = d.String()
+		case "page":
+			v.Page = new(mcpjson.Int[int](d))
+		case "query":
+			v.Query = d.String()
+			d.MaxLength(3)
+		case "limit":
+			v.Limit = mcpjson.Int[int](d)
+			d.Minimum("1")
+		case "heat":
+			start := d.Mark()
+			wire := mcpjson.Float[float64](d)
+			if d.ValidSince(start) {
+				v.Heat = degreesOf(wire)
+			}
+		case "note":
+			if d.Null() {
+				v.Note.Null = true
+			} else {
+				v.Note.Valid = true
+				v.Note.Value = d.String()
+			}
+		case "flags":
+			v.Flags = map[string]bool{}
+			for entries := d.Map(); entries.Next(); {
+				key := d.String()
+				mcpjson.EndKey(d, v.Flags, key)
+				v.Flags[key] = d.Bool()
+			}
+		case "steps":
+			v.Steps = []struct {
+				State State `json:"state"`
+				Trace bool  `json:"trace,omitempty"`
+			}{}
+			for items := d.Array(); items.Next(); {
+				decodeShowingStepsItem(d, mcpjson.Add(d, &v.Steps))
+			}
+		}
+	}
+}
+
+func encodeShowing(e *mcpjson.Encoder, v *Showing) {
+	e.BeginObject()
+	e.Field(`"text":`)
+	e.String(v.Text)
+	if v.Page != nil {
+		e.Field(`"page":`)
+		e.Int(int64(*v.Page))
+	}
+	if v.Query != "" {
+		e.Field(`"query":`)
+		e.String(v.Query)
+	}
+	e.Field(`"limit":`)
+	e.Int(int64(v.Limit))
+	if v.Heat != (Degrees{}) {
+		if wire, err := fromDegrees(v.Heat); err != nil {
+			e.Field(`"heat":`)
+			e.Fail(err)
+		} else {
+			e.Field(`"heat":`)
+			e.Float64(wire)
+		}
+	}
+	if !v.Note.IsZero() {
+		e.Field(`"note":`)
+		if !v.Note.Valid {
+			e.Null()
+		} else {
+			e.String(v.Note.Value)
+		}
+	}
+	if len(v.Flags) > 0 {
+		e.Field(`"flags":`)
+		for item := range mcpjson.Sorted(e, v.Flags, mcpjson.StringKey) {
+			e.Bool(item)
+		}
+	}
+	e.Field(`"steps":`)
+	e.BeginArray()
+	for i := range v.Steps {
+		encodeShowingStepsItem(e, &v.Steps[i])
+	}
+	e.EndArray()
+	e.EndObject()
+}
+
 var linkFields = []mcpjson.Field{
 	{Name: "weight"},
 	{Name: "next"},
@@ -6312,6 +6664,70 @@ func encodeGroup(e *mcpjson.Encoder, v *Group) {
 
 func encodeBlank(e *mcpjson.Encoder, v *Blank) {
 	e.BeginObject()
+	e.EndObject()
+}
+
+var hidingStepsItemFields = []mcpjson.Field{
+	{Name: "state", Required: true},
+	{Name: "trace", Hidden: true},
+}
+
+func decodeHidingStepsItem(d *mcpjson.Decoder, v *struct {
+	State State `json:"state"`
+	Trace bool  `json:"trace" mcp:"hidden"`
+}) {
+	for fields := d.Object(hidingStepsItemFields); fields.Next(); {
+		switch fields.Name() {
+		case "state":
+			v.State = State(d.Enum(stateValues...))
+		case "trace":
+			v.Trace = d.Bool()
+		}
+	}
+}
+
+func encodeHidingStepsItem(e *mcpjson.Encoder, v *struct {
+	State State `json:"state"`
+	Trace bool  `json:"trace" mcp:"hidden"`
+}) {
+	e.BeginObject()
+	e.Field(`"state":`)
+	e.String(string(v.State))
+	e.Field(`"trace":`)
+	e.Bool(v.Trace)
+	e.EndObject()
+}
+
+var showingStepsItemFields = []mcpjson.Field{
+	{Name: "state", Required: true},
+	{Name: "trace"},
+}
+
+func decodeShowingStepsItem(d *mcpjson.Decoder, v *struct {
+	State State `json:"state"`
+	Trace bool  `json:"trace,omitempty"`
+}) {
+	for fields := d.Object(showingStepsItemFields); fields.Next(); {
+		switch fields.Name() {
+		case "state":
+			v.State = State(d.Enum(stateValues...))
+		case "trace":
+			v.Trace = d.Bool()
+		}
+	}
+}
+
+func encodeShowingStepsItem(e *mcpjson.Encoder, v *struct {
+	State State `json:"state"`
+	Trace bool  `json:"trace,omitempty"`
+}) {
+	e.BeginObject()
+	e.Field(`"state":`)
+	e.String(string(v.State))
+	if v.Trace {
+		e.Field(`"trace":`)
+		e.Bool(v.Trace)
+	}
 	e.EndObject()
 }
 

@@ -43,7 +43,7 @@ func shuffled(g *instances, e *mcpjson.Encoder, r mcpjson.Raw) {
 
 func TestStrictDecoderAcceptsJustWhatTheSchemaDoes(t *testing.T) {
 	eachTool(t, true, func(t *testing.T, tool *tool) {
-		schema, g := compile(t, tool.Input), newInstances(tool.random)
+		schema, g := compile(t, acceptedBy(t, tool)), newInstances(tool.random)
 		verdicts := map[bool]int{}
 		for range rounds {
 			g.slip = pick(g.Rand, []float64{0, 0.01, 0.05, 0.3})
