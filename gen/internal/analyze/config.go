@@ -111,8 +111,8 @@ func (c *configReader) add(s *model.Setting, f *model.Field) {
 	}
 	c.claim(s.Name, pos)
 	switch {
-	case s.Secret && s.JSONType != "string":
-		c.Errorf(pos, "secret %s is not a string, so its parts could not be kept out of logs", f.GoName).Hint("make it a string, and parse it in a provider")
+	case s.Secret && (s.JSONType != "string" || f.Type.Deref().Kind == model.Bytes):
+		c.Errorf(pos, "secret %s is not a string, so its value could not be kept out of logs", f.GoName).Hint("make it a string, and parse it in a provider")
 	case s.Secret:
 		c.claim(s.Name+"-file", pos)
 	default:

@@ -2,10 +2,12 @@ package load
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
@@ -21,7 +23,7 @@ func (p *Program) warnUnlinkable(cfg packages.Config, pkg *ownPackage) error {
 	cfg.Dir, cfg.Mode = pkg.Dir, packages.NeedName|packages.NeedImports|packages.NeedDeps|packages.NeedModule
 	for _, o := range serverOptions(pkg.Package) {
 		path := linked[o.Name]
-		if path == "" || o.Value != "true" || p.listed[path] != nil && isWhole(p.listed[path]) {
+		if path == "" || o.Value != "true" || p.listed[path] != nil && isUsable(p.listed[path], pkg.listing.Module) {
 			continue
 		}
 		listings, err := packages.Load(&cfg, model.MCPPath, path)
@@ -33,7 +35,7 @@ func (p *Program) warnUnlinkable(cfg packages.Config, pkg *ownPackage) error {
 			found[listing.ID] = listing
 		}
 		switch wanted, runtime := found[path], found[model.MCPPath]; {
-		case wanted == nil || runtime == nil || runtime.Module == nil || isWhole(wanted):
+		case wanted == nil || runtime == nil || runtime.Module == nil || isUsable(wanted, pkg.listing.Module):
 		case wanted.Module == nil && path == model.OtelPath:
 			p.Faults.Warnf(o.Pos, "otel needs the module %s, which go.mod lacks", path).
 				Hint("to add it, run this beside go.mod once the code is generated:\n%s\ngo mod tidy", addOtel(runtime.Module))
@@ -45,9 +47,18 @@ func (p *Program) warnUnlinkable(cfg packages.Config, pkg *ownPackage) error {
 	return nil
 }
 
-func isWhole(root *packages.Package) bool {
+// isUsable reports whether a module can import root as it is. The go command lists
+// a package that go.sum covers, but builds it only if go.mod names its modules.
+func isUsable(root *packages.Package, importer *packages.Module) bool {
+	required := map[string]bool{}
+	data, _ := os.ReadFile(importer.GoMod) // the go command has just read it
+	if file, err := modfile.ParseLax(importer.GoMod, data, nil); err == nil {
+		for _, r := range file.Require {
+			required[r.Mod.Path] = true
+		}
+	}
 	for listing := range packages.Postorder([]*packages.Package{root}) {
-		if len(listing.Errors) > 0 {
+		if m := listing.Module; len(listing.Errors) > 0 || m != nil && !m.Main && !required[m.Path] {
 			return false
 		}
 	}
