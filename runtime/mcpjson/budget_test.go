@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpgen/mcpgen/internal/heaptest"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -137,6 +138,7 @@ type jsonMethod struct{}
 func (*jsonMethod) UnmarshalJSON([]byte) error { return nil }
 
 func TestMessagesThatGrowWhenDecodedStopAtTheBudget(t *testing.T) {
+	heaptest.NeedRealAllocator(t)
 	invalid := `"` + strings.Repeat("\xff", messageBytes) + `"`
 	for range 3 {
 		invalid = `"[` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(invalid) + `]"`

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpgen/mcpgen/internal/heaptest"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
@@ -79,6 +80,7 @@ func decodedSize(t *testing.T, s *mcp.Server, relay *Relay, tool *tool, argument
 }
 
 func TestDecodedArgumentsStayWithinTheBudget(t *testing.T) {
+	heaptest.NeedRealAllocator(t)
 	const budget, refusal = 256 << 10, "(Options.MaxDecodedBytes)"
 	relay, server := new(Relay), mcp.NewServer(mcp.Options{MaxDecodedBytes: budget})
 	RegisterMCP(server, relay)
