@@ -58,7 +58,7 @@ func (a *adapter) ask(ctx context.Context, method string, params mcpjson.Raw) (a
 		if err != nil {
 			return nil, err
 		}
-		return a.host.RequestSampling(ctx, sdk.CreateMessageRequest{Request: request, CreateMessageParams: sample})
+		return a.host.RequestSampling(ctx, sdk.CreateMessageRequest{Request: request, CreateMessageParams: sample}) //nolint:staticcheck // clients of earlier revisions still answer it
 	case sdk.MethodListRoots:
 		return a.host.RequestRoots(ctx, sdk.ListRootsRequest{Request: request})
 	}

@@ -78,9 +78,9 @@ func TestCallsOfWrappedTypesAndUntaggedUnions(t *testing.T) {
 		{"row", `{"Byte":0,"String":"","Float64":"","Int32":null}`, `{"String":"","Bool":true,"Byte":0,"Int16":null}`},
 		{"untagged", `{"main":["5",5,true,[],{},{"rest":"a","id":1},{"id":1,"also":"x","name":"n"}]}`,
 			`{"main":["5",5,true,[],{},{"id":1,"rest":"a"},{"name":"n","id":1,"also":"x"}]}`},
-		{"untagged", `{"main":[null,{"nmae":"n","also":"x"},{"size":1},{"id":"x"}]}`, `Invalid arguments for untagged:
+		{"untagged", `{"main":[null,{"naem":"n","also":"x"},{"size":1},{"id":"x"}]}`, `Invalid arguments for untagged:
 - main[0]: must be a string, or a number, or a boolean, or an array, or an object with "id", or an object with "name" and "also", or an object, got null
-- main[1].nmae: unknown field; did you mean "name"?
+- main[1].naem: unknown field; did you mean "name"?
 - main[2]: must be a string, or a number, or a boolean, or an array, or an object with "id", or an object with "name" and "also", or an object, got an object
 - main[3].id: must be an integer, got "x"`},
 	} {
