@@ -58,8 +58,11 @@ func Browse(t testing.TB, site http.Handler) []byte {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_ = cmd.Wait() // ProcessState says how it ended
+	}()
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the browser's log:\n%s", &log)
@@ -71,8 +74,8 @@ func Browse(t testing.TB, site http.Handler) []byte {
 		stop()
 		<-exited
 		return report
-	case err := <-exited:
-		t.Fatalf("the browser ended before the page reported: %v", err)
+	case <-exited:
+		t.Fatalf("the browser ended before the page reported: %v", cmd.ProcessState)
 		return nil
 	}
 }
