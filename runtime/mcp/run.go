@@ -123,8 +123,10 @@ func (r *run) end() {
 }
 
 func (in *instance) newRun(ctx context.Context, c *core.Call) *run {
-	r := &run{Context: ctx, server: in, from: c.Origin, call: c}
-	r.req = Request{Method: c.Msg.Method, Arguments: c.Msg.Arguments, run: r, codec: c}
+	// Field by field: literals would be built on the stack and then copied.
+	r := new(run)
+	r.Context, r.server, r.from, r.call = ctx, in, c.Origin, c
+	r.req.Method, r.req.Arguments, r.req.run, r.req.codec = c.Msg.Method, c.Msg.Arguments, r, c
 	return r
 }
 

@@ -158,7 +158,7 @@ func (b *Builder) Fail(key, problem string) {
 
 // ID writes a request id or progress token exactly as it came.
 func (b *Builder) ID(key string, id mcpjson.Raw) {
-	if utf8.Valid(id) {
+	if len(id) > 0 && id[0] != '"' || utf8.Valid(id) { // only a string can hold bad bytes
 		b.Trusted(key, id)
 	} else {
 		b.Raw(key, id)

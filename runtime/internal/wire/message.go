@@ -142,7 +142,7 @@ func (m *Message) readEnvelope(s *mcpjson.Scanner) {
 	switch {
 	case params > 1:
 		m.refuse("a key is repeated")
-	case string(Unquote(version)) != "2.0":
+	case string(version) != `"2.0"` && string(Unquote(version)) != "2.0":
 		m.refuse(`"jsonrpc" must be "2.0"`)
 	case m.Method == "" && (method != nil || m.Result == nil && m.Error == nil):
 		m.refuse(`"method" must be a string that is not empty`)
