@@ -27,7 +27,6 @@ func (s *Server) processBatch(c *Call) {
 		return
 	}
 
-	defer func() { c.waitedInVain = false }() // the call is reused
 	var answers [][]byte
 	size := 0
 	for _, message := range messages {

@@ -175,7 +175,7 @@ func (c *Call) Reset() {
 	c.In, c.Out = c.In[:0], wire.Builder{B: c.Out.B[:0]}
 	c.Origin, c.Msg, c.Fault, c.Ctx = Origin{}, wire.Message{}, nil, nil
 	c.Code, c.MissingScopes, c.Unavailable, c.Mismatch = 0, nil, nil, ""
-	c.Meter, c.Overloaded, c.Decoder.Meter = nil, nil, nil
+	c.Meter, c.Overloaded, c.Decoder.Meter, c.waitedInVain = nil, nil, nil, false
 }
 
 func oversized(b []byte) bool { return cap(b) > smallBuffer && len(b) < cap(b)/4 }
