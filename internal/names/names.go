@@ -1,5 +1,5 @@
-// Package names holds the rule for the names of tools and prompts, which the
-// generator and the runtime must agree on.
+// Package names holds the rules for the names of tools, prompts and environment
+// variables, which the generator and the runtime must agree on.
 package names
 
 import "strings"
@@ -24,3 +24,16 @@ func IllegalRune(r rune) bool {
 // SchemaProfiles are the names that Options.Schemas, --schemas and
 // //mcp:server schemas= take.
 var SchemaProfiles = []string{"full", "portable", "openai-strict"}
+
+// Env returns text as it is spelled in an environment variable's name.
+func Env(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case 'a' <= r && r <= 'z':
+			return r - 'a' + 'A'
+		case 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
+			return r
+		}
+		return '_'
+	}, text)
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/directive"
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/source"
+	"github.com/mcpgen/mcpgen/internal/names"
 	"github.com/mcpgen/mcpgen/runtime/mcprate"
 )
 
@@ -106,7 +107,7 @@ func (a *analyzer) included(o *directive.Option) (parts []*part) {
 
 // envPrefix returns the prefix of the server's variables, or "" if it has none.
 func (a *analyzer) envPrefix(o *directive.Option, parts []*part) string {
-	prefix, pos := model.EnvName(a.out.Server.Name), token.NoPos
+	prefix, pos := names.Env(a.out.Server.Name), token.NoPos
 	for _, p := range slices.Backward(parts) {
 		if p.configs != nil {
 			pos = p.configs[0].Pos
@@ -124,7 +125,7 @@ func (a *analyzer) envPrefix(o *directive.Option, parts []*part) string {
 		a.Errorf(pos, "%q cannot start the name of an environment variable", prefix).
 			Hint("give //mcp:server env=PREFIX, with a letter and then ASCII letters, digits and underscores")
 	}
-	return strings.TrimRight(model.EnvName(prefix), "_")
+	return strings.TrimRight(names.Env(prefix), "_")
 }
 
 func (a *analyzer) rate(o *directive.Option) model.Rate {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/schema"
+	"github.com/mcpgen/mcpgen/internal/names"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -23,7 +24,7 @@ type Config struct {
 }
 
 // Variable returns the name of a setting's environment variable.
-func (c *Config) Variable(setting string) string { return model.EnvName(c.EnvPrefix + "_" + setting) }
+func (c *Config) Variable(setting string) string { return names.Env(c.EnvPrefix + "_" + setting) }
 
 // IsSecret reports whether a setting is a secret.
 func (c *Config) IsSecret(setting string) bool { return slices.Contains(c.Secrets, setting) }

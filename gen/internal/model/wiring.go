@@ -1,7 +1,6 @@
 package model
 
 import (
-	"strings"
 	"time"
 )
 
@@ -67,19 +66,6 @@ func (w *Wiring) SettingFields() []*Field {
 		}
 	}
 	return fields
-}
-
-// EnvName returns text as the runtime spells it in a variable's name.
-func EnvName(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case 'a' <= r && r <= 'z':
-			return r - 'a' + 'A'
-		case 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
-			return r
-		}
-		return '_'
-	}, text)
 }
 
 // A Variable of main holds a configuration, or what a provider made.

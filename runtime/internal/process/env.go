@@ -5,6 +5,8 @@ import (
 	"flag"
 	"os"
 	"strings"
+
+	"github.com/mcpgen/mcpgen/internal/names"
 )
 
 // Env says how flags are read from the environment.
@@ -16,15 +18,7 @@ var Env struct {
 
 // Variable returns the name of a flag's environment variable.
 func Variable(flagName string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case 'a' <= r && r <= 'z':
-			return r - 'a' + 'A'
-		case 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
-			return r
-		}
-		return '_'
-	}, cmp.Or(strings.TrimSuffix(Env.Prefix, "_"), "mcp")+"_"+flagName)
+	return names.Env(cmp.Or(strings.TrimSuffix(Env.Prefix, "_"), "mcp") + "_" + flagName)
 }
 
 // ReadEnv sets those of the flags that the command line left out, and returns a
