@@ -30,15 +30,14 @@ const errExpired = refusal("the access token has expired")
 // token, 400 for a malformed header, 403 without the required scopes, and 503
 // if the token could not be checked. It can guard other handlers too.
 func (a *Authorizer) Authenticate(w http.ResponseWriter, r *http.Request) *mcp.Caller {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	token = strings.TrimLeft(token, " ")
-	if !strings.EqualFold(scheme, "Bearer") {
+	token, ok := bearerToken(r)
+	if !ok {
 		// RFC 6750 gives no error code to a client that has not tried yet.
-		a.refuse(w, http.StatusUnauthorized, "", "this server needs the header Authorization: Bearer TOKEN")
+		a.refuse(w, r, http.StatusUnauthorized, "", "this server needs the header Authorization: Bearer TOKEN")
 		return nil
 	}
 	if token == "" || !visibleASCII(token) || len(r.Header["Authorization"]) > 1 {
-		a.refuse(w, http.StatusBadRequest, "invalid_request", "send one Authorization header, with one token after Bearer")
+		a.refuse(w, r, http.StatusBadRequest, "invalid_request", "send one Authorization header, with one token after Bearer")
 		return nil
 	}
 
@@ -47,7 +46,7 @@ func (a *Authorizer) Authenticate(w http.ResponseWriter, r *http.Request) *mcp.C
 	case errors.Is(err, ErrInvalidToken):
 		reason := refusal(ErrInvalidToken.Error())
 		errors.As(err, &reason)
-		a.refuse(w, http.StatusUnauthorized, "invalid_token", string(reason))
+		a.refuse(w, r, http.StatusUnauthorized, "invalid_token", string(reason))
 	case err != nil:
 		if r.Context().Err() == nil {
 			a.log.write(err, token)
@@ -56,11 +55,19 @@ func (a *Authorizer) Authenticate(w http.ResponseWriter, r *http.Request) *mcp.C
 		w.Header().Set("Retry-After", "1")
 		writeError(w, http.StatusServiceUnavailable, "temporarily_unavailable", "the access token cannot be checked now; try again later")
 	case slices.ContainsFunc(a.required, func(s string) bool { return !slices.Contains(caller.Scopes, s) }):
-		a.refuse(w, http.StatusForbidden, "insufficient_scope", "every request needs the scopes "+strings.Join(a.required, ", "))
+		a.refuse(w, r, http.StatusForbidden, "insufficient_scope", "every request needs the scopes "+strings.Join(a.required, ", "))
 	default:
 		return caller
 	}
 	return nil
+}
+
+func bearerToken(r *http.Request) (token string, ok bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return "", false
+	}
+	return strings.TrimLeft(token, " "), true
 }
 
 // identify returns a caller that the request does not share with any other.
@@ -68,7 +75,7 @@ func (a *Authorizer) identify(r *http.Request, token string) (*mcp.Caller, error
 	if len(token) > maxTokenBytes {
 		return nil, refusal("the access token is over the limit of 32 KiB")
 	}
-	verified, err := a.verify(r.Context(), token)
+	verified, err := a.verify(r, token)
 	switch {
 	case err != nil:
 		return nil, err
@@ -78,7 +85,7 @@ func (a *Authorizer) identify(r *http.Request, token string) (*mcp.Caller, error
 		return nil, errExpired
 	}
 	caller := *verified
-	caller.Scopes, caller.Claims = slices.Clone(caller.Scopes), slices.Clone(caller.Claims)
+	caller.Scopes, caller.Claims = a.prefix.remove(caller.Scopes), slices.Clone(caller.Claims)
 	for i := 0; i < len(caller.Scopes); i++ { // the slice grows as it is read
 		if narrower := a.implies[caller.Scopes[i]]; narrower != nil {
 			caller.Scopes = union(caller.Scopes, narrower)
@@ -88,19 +95,24 @@ func (a *Authorizer) identify(r *http.Request, token string) (*mcp.Caller, error
 }
 
 // Challenge sets the WWW-Authenticate header of a 403 response, which tells the
-// client to come back with a token that has these scopes.
-func (a *Authorizer) Challenge(h http.Header, _ *http.Request, scopes []string) {
-	a.challenge(h, "insufficient_scope", "the access token lacks a scope that this request needs", union(a.required, scopes))
+// client to come back with a token that has these scopes, the required ones, and
+// those that the request's token already has.
+func (a *Authorizer) Challenge(h http.Header, r *http.Request, scopes []string) {
+	a.challenge(h, r, "insufficient_scope", "the access token lacks a scope that this request needs", a.stepUp(r, union(a.required, scopes)))
 }
 
-func (a *Authorizer) refuse(w http.ResponseWriter, status int, code, description string) {
-	a.challenge(w.Header(), code, description, a.signIn)
+func (a *Authorizer) refuse(w http.ResponseWriter, r *http.Request, status int, code, description string) {
+	scopes := a.prefix.add(a.signIn)
+	if status == http.StatusForbidden {
+		scopes = a.stepUp(r, a.signIn)
+	}
+	a.challenge(w.Header(), r, code, description, scopes)
 	writeError(w, status, code, description)
 }
 
 var quotedPairs = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
-func (a *Authorizer) challenge(h http.Header, code, description string, scopes []string) {
+func (a *Authorizer) challenge(h http.Header, r *http.Request, code, description string, scopes []string) {
 	var params []string
 	add := func(name, value string) {
 		if value != "" {
@@ -110,7 +122,7 @@ func (a *Authorizer) challenge(h http.Header, code, description string, scopes [
 	add("error", code)
 	add("scope", strings.Join(scopes, " "))
 	if a.metadata != nil {
-		add("resource_metadata", a.metadata.url)
+		add("resource_metadata", a.metadata.address(r))
 	} else {
 		add("realm", "mcp") // a challenge needs at least one parameter
 	}

@@ -88,7 +88,7 @@ func TestAudienceMayBeRespelledOrConfigured(t *testing.T) {
 	iss := newIssuer(login)
 	a := iss.authorizer(mcpauth.Options{Resource: "https://mcp.example.com"})
 	expect(t, a, iss.token(object{"aud": []string{"other", "HTTPS://MCP.example.com/"}}), http.StatusOK)
-	expect(t, a, iss.token(nil), http.StatusUnauthorized)
+	expect(t, a, iss.token(object{"aud": "https://mcp.example.com/other"}), http.StatusUnauthorized)
 
 	a = iss.authorizer(mcpauth.Options{Audience: "api://notes"})
 	expect(t, a, iss.token(object{"aud": "api://notes", "nbf": time.Now().Unix() + 5}), http.StatusOK)

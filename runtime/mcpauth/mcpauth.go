@@ -30,7 +30,9 @@ import (
 // clients have to be given a token.
 type Options struct {
 	// Resource is this server's URL as clients know it, such as
-	// "https://mcp.example.com/mcp".
+	// "https://mcp.example.com/mcp". With no path, not even "/", each endpoint on
+	// that host is a resource: its metadata names it, and it accepts the tokens
+	// that are for it or for Resource.
 	Resource string
 	// Issuer is the authorization server's identifier, exactly as in the "iss"
 	// claim of its tokens. It is an https URL, or an http one on loopback.
@@ -45,9 +47,23 @@ type Options struct {
 	RequiredScopes []string
 	// Implies maps a scope to the narrower ones that it includes, to any depth.
 	Implies map[string][]string
+	// ScopePrefix is what the issuer puts before this server's scopes, such as
+	// "api://orders/". Clients are told to ask for scopes with it, except for those
+	// of OpenID Connect, and it is removed from a token's. Leave it out of the
+	// features' scopes and of the options above.
+	ScopePrefix string
 
 	// Audience must be among a JWT's "aud" values. Default: Resource.
 	Audience string
+	// ClientIDs admits a JWT that has no "aud", if its "client_id" is one of these.
+	// Name only clients whose tokens are meant for no other server. Default: none.
+	ClientIDs []string
+	// ScopeClaims are the claims of a JWT that hold its caller's scopes, each a
+	// list or a space-separated string. Default: "scope" and "scp".
+	ScopeClaims []string
+	// AllowIDTokens accepts OpenID Connect ID tokens as access tokens. By default
+	// they are refused: they prove a sign-in to a client, and grant no access.
+	AllowIDTokens bool
 	// KeysURL is where the issuer publishes its JSON Web Key Set. Default: the
 	// jwks_uri in the issuer's OAuth or OpenID Connect metadata. It may be an
 	// http URL, for a private network: whoever can alter that traffic can forge tokens.
@@ -56,9 +72,10 @@ type Options struct {
 	HTTPClient *http.Client
 
 	// Verify returns the caller that a bearer token stands for, where tokens are
-	// not JWTs or need other rules. It replaces the built-in check, so Audience,
-	// KeysURL and HTTPClient cannot be set with it. It must make sure that the
-	// token was issued for this server, and is called concurrently.
+	// not JWTs or need other rules. It replaces the built-in check, so the options
+	// from Audience to HTTPClient cannot be set with it. It must make sure that the
+	// token was issued for this server, and is called concurrently. If there is an
+	// Issuer, it is called a second time for a request that lacks a scope.
 	//
 	// An error that wraps [ErrInvalidToken] refuses the token, with status 401.
 	// Any other means that the token could not be checked: the status is 503, and
@@ -79,7 +96,9 @@ var ErrInvalidToken = errors.New("the access token is not valid")
 // An Authorizer checks the bearer token of each request. It implements
 // mcphttp.Authorizer, and is safe for concurrent use.
 type Authorizer struct {
-	verify   func(ctx context.Context, token string) (*mcp.Caller, error)
+	verify   func(r *http.Request, token string) (*mcp.Caller, error)
+	jwts     bool // verify is the built-in check
+	prefix   scopePrefix
 	signIn   []string // the scopes to ask for
 	required []string
 	implies  map[string][]string
@@ -91,7 +110,8 @@ type Authorizer struct {
 // issuer is first contacted when a token comes, so it need not be up yet.
 func New(o Options) (*Authorizer, error) {
 	a := &Authorizer{
-		verify:   o.Verify,
+		jwts:     o.Verify == nil,
+		prefix:   scopePrefix(o.ScopePrefix),
 		signIn:   union(o.RequiredScopes, o.Scopes),
 		required: slices.Clone(o.RequiredScopes),
 		implies:  map[string][]string{},
@@ -102,8 +122,11 @@ func New(o Options) (*Authorizer, error) {
 		a.implies[broad] = slices.Clone(narrow)
 		err = cmp.Or(err, checkScopes(union([]string{broad}, narrow)))
 	}
+	if o.ScopePrefix != "" && !isScope(o.ScopePrefix) {
+		err = fmt.Errorf("mcpauth.Options.ScopePrefix must be printable ASCII with no spaces, quotes or backslashes; got %q", o.ScopePrefix)
+	}
 	if err == nil && (o.Verify == nil || o.Resource != "" || o.Issuer != "") {
-		a.metadata, err = newMetadata(o.Resource, o.Issuer, a.signIn)
+		a.metadata, err = newMetadata(o.Resource, o.Issuer, a.prefix.add(a.signIn))
 	}
 	switch {
 	case err != nil:
@@ -113,9 +136,13 @@ func New(o Options) (*Authorizer, error) {
 		if err != nil {
 			return nil, err
 		}
-		a.verify = jwts.verify
-	case o.Audience != "" || o.KeysURL != "" || o.HTTPClient != nil:
-		return nil, errors.New("mcpauth.Options.Verify replaces the check that Audience, KeysURL and HTTPClient configure; leave them out")
+		a.verify = func(r *http.Request, token string) (*mcp.Caller, error) {
+			return jwts.verify(r.Context(), token, a.metadata.endpoint(r))
+		}
+	case o.Audience != "" || len(o.ClientIDs) > 0 || len(o.ScopeClaims) > 0 || o.AllowIDTokens || o.KeysURL != "" || o.HTTPClient != nil:
+		return nil, errors.New("mcpauth.Options.Verify replaces the check that Audience, ClientIDs, ScopeClaims, AllowIDTokens, KeysURL and HTTPClient configure; leave them out")
+	default:
+		a.verify = func(r *http.Request, token string) (*mcp.Caller, error) { return o.Verify(r.Context(), token) }
 	}
 	return a, nil
 }
@@ -148,24 +175,4 @@ func Static(token string, scopes ...string) (*Authorizer, error) {
 
 func visibleASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
-}
-
-func checkScopes(scopes []string) error {
-	for _, scope := range scopes {
-		if scope == "" || !visibleASCII(scope) || strings.ContainsAny(scope, `"\`) {
-			return fmt.Errorf("%q is not a scope: give each one separately, in printable ASCII with no spaces, quotes or backslashes", scope)
-		}
-	}
-	return nil
-}
-
-// union returns a new slice: all of a, then what b adds.
-func union(a, b []string) []string {
-	all := slices.Clone(a)
-	for _, s := range b {
-		if !slices.Contains(all, s) {
-			all = append(all, s)
-		}
-	}
-	return all
 }

@@ -10,10 +10,15 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
 
+const metadataPath = "/.well-known/oauth-protected-resource"
+
 // metadata is the protected-resource metadata of RFC 9728.
 type metadata struct {
-	url      string
-	document []byte
+	resource, issuer, url string
+	scopes                []string
+	// perEndpoint is set if resource has no path. A client must refuse metadata
+	// that does not name the URL that it called (section 3.3).
+	perEndpoint bool
 }
 
 func newMetadata(resource, issuer string, scopes []string) (*metadata, error) {
@@ -24,16 +29,50 @@ func newMetadata(resource, issuer string, scopes []string) (*metadata, error) {
 	if u := parseWebURL(issuer); !secure(u) || u.RawQuery != "" {
 		return nil, fmt.Errorf("mcpauth.Options.Issuer must be an https URL (or http on loopback) with no query or fragment; got %q", issuer)
 	}
+	return &metadata{
+		resource: resource, issuer: issuer, url: wellKnown(u, "oauth-protected-resource"), scopes: scopes,
+		perEndpoint: u.Path == "" && !strings.Contains(resource, "?"),
+	}, nil
+}
+
+// path returns the path that the client sent, where that tells resources apart.
+func (m *metadata) path(r *http.Request) string {
+	if !m.perEndpoint || r == nil {
+		return ""
+	}
+	u, err := url.ParseRequestURI(r.RequestURI) // http.StripPrefix leaves it whole
+	if err != nil {
+		u = r.URL
+	}
+	return strings.TrimSuffix(u.EscapedPath(), "/")
+}
+
+// endpoint returns the URL that a request is for, or "" if only Resource counts.
+func (m *metadata) endpoint(r *http.Request) string {
+	if path := m.path(r); strings.HasPrefix(path, "/") {
+		return m.resource + path
+	}
+	return ""
+}
+
+// address returns the URL of the metadata for a request's endpoint.
+func (m *metadata) address(r *http.Request) string { return m.url + m.path(r) }
+
+func (m *metadata) document(r *http.Request) []byte {
+	resource := m.resource
+	if path, ok := strings.CutPrefix(m.path(r), metadataPath+"/"); ok {
+		resource += "/" + path
+	}
 	var b wire.Builder
 	b.Object("")
 	b.String("resource", resource)
-	b.Strings("authorization_servers", []string{issuer})
+	b.Strings("authorization_servers", []string{m.issuer})
 	b.Strings("bearer_methods_supported", []string{"header"})
-	if len(scopes) > 0 {
-		b.Strings("scopes_supported", scopes)
+	if len(m.scopes) > 0 {
+		b.Strings("scopes_supported", m.scopes)
 	}
 	b.End()
-	return &metadata{wellKnown(u, "oauth-protected-resource"), b.B}, nil
+	return b.B
 }
 
 // Metadata returns the handler of the protected-resource metadata, from which
@@ -54,7 +93,7 @@ func (m *metadata) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case http.MethodGet, http.MethodHead:
 		h.Set("Content-Type", "application/json")
 		h.Set("Cache-Control", "max-age=300")
-		_, _ = w.Write(m.document) // the client may have gone
+		_, _ = w.Write(m.document(r)) // the client may have gone
 	case http.MethodOptions:
 		h.Set("Access-Control-Allow-Headers", "*")
 		w.WriteHeader(http.StatusNoContent)

@@ -13,7 +13,8 @@ import (
 // Setup defines the flags of authorization, and returns a setup function for
 // [mcphttp.Main] that sets opts.Auth by them.
 //
-// --auth-issuer, --auth-resource, --auth-audience and --auth-scopes are the fields
+// --auth-issuer, --auth-resource, --auth-audience, --auth-scopes, --auth-scope-prefix,
+// --auth-scope-claims, --auth-client-ids and --auth-allow-id-tokens are the fields
 // of [Options]. Instead, the secret PREFIX_AUTH_TOKEN is a token for [Static],
 // whose caller has --auth-scopes; see [mcpmain.UseEnv] for the prefix.
 //
@@ -26,7 +27,11 @@ func Setup(opts *mcphttp.Options) func() error {
 		mcpmain.Setting{Name: "auth-issuer", Placeholder: "url", Usage: "accept the access tokens of this OAuth issuer", Decode: text(&f.Issuer)},
 		mcpmain.Setting{Name: "auth-resource", Placeholder: "url", Usage: "this server's URL as clients know it, such as https://mcp.example.com/mcp", Decode: text(&f.Resource)},
 		mcpmain.Setting{Name: "auth-audience", Placeholder: "name", Usage: "the audience that tokens must name, if that is not --auth-resource", Decode: text(&f.Audience)},
-		mcpmain.Setting{Name: "auth-scopes", Usage: "the comma-separated scopes that clients ask for, or that the static token has", Type: "array", Decode: f.decodeScopes},
+		mcpmain.Setting{Name: "auth-scopes", Usage: "the comma-separated scopes that clients ask for, or that the static token has", Type: "array", Decode: list(&f.Scopes)},
+		mcpmain.Setting{Name: "auth-scope-prefix", Placeholder: "text", Usage: "what the issuer puts before this server's scopes, such as api://orders/", Decode: text(&f.ScopePrefix)},
+		mcpmain.Setting{Name: "auth-scope-claims", Usage: "the claims that hold a token's scopes, if those are not scope and scp", Type: "array", Decode: list(&f.ScopeClaims)},
+		mcpmain.Setting{Name: "auth-client-ids", Usage: "accept tokens that name no audience from these clients", Type: "array", Decode: list(&f.ClientIDs)},
+		mcpmain.Setting{Name: "auth-allow-id-tokens", Usage: "accept ID tokens as access tokens", Type: "boolean", Decode: func(d *mcpjson.Decoder) { f.AllowIDTokens = d.Bool() }},
 		mcpmain.Setting{Name: "auth-token", Usage: "accept this one static token, in place of an issuer's", Secret: true, Decode: text(&f.token)},
 		mcpmain.Setting{Name: "no-auth", Usage: "serve HTTP to anyone who can reach it", Type: "boolean", Decode: func(d *mcpjson.Decoder) { f.none = d.Bool() }},
 	)
@@ -47,9 +52,11 @@ type flags struct {
 	none  bool
 }
 
-func (f *flags) decodeScopes(d *mcpjson.Decoder) {
-	for items := d.Array(); items.Next(); {
-		f.Scopes = append(f.Scopes, d.String())
+func list(to *[]string) func(*mcpjson.Decoder) {
+	return func(d *mcpjson.Decoder) {
+		for items := d.Array(); items.Next(); {
+			*to = append(*to, d.String())
+		}
 	}
 }
 
@@ -67,6 +74,8 @@ func (f *flags) apply(opts *mcphttp.Options) error {
 		return errors.New(token + " cannot be given with --auth-issuer, --auth-resource or --auth-audience")
 	case oauth && (f.Issuer == "" || f.Resource == ""):
 		return errors.New("OAuth needs both --auth-issuer and --auth-resource")
+	case !oauth && (f.ScopePrefix != "" || len(f.ScopeClaims) > 0 || len(f.ClientIDs) > 0 || f.AllowIDTokens):
+		return errors.New("--auth-scope-prefix, --auth-scope-claims, --auth-client-ids and --auth-allow-id-tokens need --auth-issuer and --auth-resource")
 	case oauth:
 		f.ErrorLog = log.Writer() // it leads to log/slog once the log flags are given
 		auth, err = New(f.Options)

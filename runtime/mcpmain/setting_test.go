@@ -117,8 +117,9 @@ func TestHTTPNeedsExactlyOneKindOfAuthorization(t *testing.T) {
 		"or set MY_SHOP_AUTH_TOKEN, or give --no-auth": nil,
 		"--no-auth cannot be given with":               {token, "--no-auth"},
 		"MY_SHOP_AUTH_TOKEN cannot be given with":      {token, issuer},
-		"needs both":     {issuer},
-		"is not a scope": {token, `--auth-scopes=a"`},
+		"need --auth-issuer":                           {token, "--auth-client-ids=app"},
+		"needs both":                                   {issuer},
+		"is not a scope":                               {token, `--auth-scopes=a"`},
 	} {
 		_, stderr := run(t, 2, "config", append(words, database, "--http=:0")...)
 		holds(t, stderr, want)
@@ -137,12 +138,13 @@ func TestHTTPNeedsExactlyOneKindOfAuthorization(t *testing.T) {
 	p.terminate(0)
 
 	// No token is sent, so the issuer is never contacted.
-	p = start(t, database, issuer, "--auth-resource=https://shop.example/mcp", "--auth-scopes=read,write", "--http=:0")
+	p = start(t, database, issuer, "--auth-resource=https://shop.example/mcp", "--auth-scopes=read,write", "--http=:0",
+		"--auth-scope-prefix=shop/", "--auth-scope-claims=scp,roles", "--auth-client-ids=app", "--auth-allow-id-tokens")
 	response, err := http.Get(p.url() + "/mcp")
 	if err != nil {
 		t.Fatal(err)
 	}
 	response.Body.Close()
-	holds(t, response.Header.Get("WWW-Authenticate"), `scope="read write"`, "https://shop.example/.well-known/")
+	holds(t, response.Header.Get("WWW-Authenticate"), `scope="shop/read shop/write"`, "https://shop.example/.well-known/")
 	p.terminate(0)
 }

@@ -47,7 +47,8 @@ func newSettingNames(http bool, w *model.Wiring) settingNames {
 		}
 	}
 	reserve(http, "http", "http")
-	reserve(w.Auth, "auth", "auth-issuer", "auth-resource", "auth-audience", "auth-scopes", "auth-token", "auth-token-file", "no-auth")
+	reserve(w.Auth, "auth", "auth-issuer", "auth-resource", "auth-audience", "auth-scopes", "auth-token", "auth-token-file", "no-auth",
+		"auth-scope-prefix", "auth-scope-claims", "auth-client-ids", "auth-allow-id-tokens")
 	reserve(w.Redis, "redis", "redis")
 	reserve(w.Otel && http, "otel", "metrics")
 	return n
