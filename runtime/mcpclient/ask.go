@@ -24,7 +24,7 @@ type ask struct {
 
 // serve answers a request of a handshake-era server, in the background. One over
 // the limits gets no answer, since refusals could pile up just as requests do.
-func (c *Client) serve(m *incoming) {
+func (c *Client) serve(m *incoming, via *exchange) {
 	id, size := string(m.ID), len(m.ID)+len(m.Method)+len(m.Params)
 	values := countValues(m.Params)
 	if values > c.opts.MaxValues {
@@ -52,7 +52,7 @@ func (c *Client) serve(m *incoming) {
 			c.servingBytes -= size
 			c.servingValues -= values
 		}()
-		result, err := c.answer(ctx, ask{m.Method, m.Params})
+		result, err := c.answerVia(ctx, ask{m.Method, m.Params}, via)
 		if ctx.Err() != nil {
 			return
 		}

@@ -111,7 +111,9 @@ func (c *Client) Do(ctx context.Context, method string, params any, opts *CallOp
 	if err != nil {
 		return nil, fmt.Errorf("the parameters for %s: %w", method, err)
 	}
-	return c.do(ctx, request{method: method, params: members, opts: *cmp.Or(opts, &CallOptions{}), anyResultType: len(c.opts.Extensions) > 0})
+	r := request{method: method, params: members, opts: *cmp.Or(opts, &CallOptions{}), anyResultType: len(c.opts.Extensions) > 0}
+	r.forCaller(ctx)
+	return c.do(ctx, r)
 }
 
 // call makes a request and decodes its result.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/mcpgen/mcpgen/runtime/internal/relay"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -43,6 +44,7 @@ type request struct {
 	header   http.Header   // from interceptors and mirrored arguments
 	opts     CallOptions
 
+	relayed       relay.Request // nil unless package mcpproxy makes it for a caller
 	subscription  *Subscription // that a subscriptions/listen feeds
 	oneRound      bool          // its result can be neither an ask nor a task
 	anyResultType bool          // an unknown resultType is the caller's to read
@@ -55,6 +57,7 @@ type exchange struct {
 	id           int64
 	progress     chan Progress // nil if none was asked for
 	subscription *Subscription
+	relayed      relay.Request
 
 	done   chan struct{} // closed once result or err is set
 	result mcpjson.Raw
@@ -147,7 +150,7 @@ func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, erro
 
 // compose turns a request into a message with a new id.
 func (c *Client) compose(r request) (*outgoing, error) {
-	x := &exchange{id: c.lastID.Add(1), subscription: r.subscription, done: make(chan struct{})}
+	x := &exchange{id: c.lastID.Add(1), subscription: r.subscription, relayed: r.relayed, done: make(chan struct{})}
 	m := &outgoing{method: r.method, params: object{}, revision: r.revision, header: r.header, exchange: x}
 	meta := object{}
 	maps.Copy(meta, r.opts.Meta)
@@ -158,9 +161,14 @@ func (c *Client) compose(r request) (*outgoing, error) {
 	if m.revision.Modern() {
 		meta[wire.MetaVersion] = m.revision.String()
 		meta[wire.MetaClientInfo] = c.identity()
-		meta[wire.MetaCapabilities] = c.capabilities(m.revision)
-		if c.opts.Log != nil {
-			meta[wire.MetaLogLevel] = c.opts.LogLevel
+		var level string
+		if r.relayed != nil {
+			meta[wire.MetaCapabilities], level = r.relayed.Declared()
+		} else if meta[wire.MetaCapabilities] = c.capabilities(m.revision); c.opts.Log != nil {
+			level = string(c.opts.LogLevel)
+		}
+		if level != "" {
+			meta[wire.MetaLogLevel] = level
 		}
 	}
 	maps.Copy(m.params, r.params)

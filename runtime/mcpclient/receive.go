@@ -66,7 +66,7 @@ func (c *Client) receiveOne(data []byte, via *exchange) bool {
 	case absent(m.ID):
 		c.receiveNotification(m.Method, m.Params, via)
 	default:
-		c.serve(&m)
+		c.serve(&m, via)
 	}
 	return true
 }
@@ -148,7 +148,9 @@ func (c *Client) receiveNotification(method string, params mcpjson.Raw, via *exc
 			x.report(p.Progress)
 		}
 	case method == wire.LogMessage:
-		if c.opts.Log != nil {
+		if relayed, _ := c.relayedFor(via, nil); relayed != nil {
+			relayed.Log(params)
+		} else if c.opts.Log != nil {
 			c.callbacks.Lock()
 			defer c.callbacks.Unlock()
 			c.opts.Log(p.LogEntry)

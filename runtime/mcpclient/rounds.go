@@ -19,8 +19,8 @@ func (c *Client) perform(ctx context.Context, r request) (mcpjson.Raw, error) {
 	params := r.params
 	for round := 0; ; round++ {
 		result, err := c.roundTripWithToolHeaders(ctx, r)
-		if err != nil {
-			return nil, err
+		if err != nil || r.relayed != nil {
+			return result, err
 		}
 		resultType := result.Get("resultType")
 		switch kind, _ := resultType.Text(); {
