@@ -30,6 +30,10 @@ func (t Tool) clone() Tool {
 
 func (r Resource) clone() Resource {
 	r.Icons, r.Meta, r.Scopes, r.Complete = cloneIcons(r.Icons), cloneSlice(r.Meta), cloneSlice(r.Scopes), maps.Clone(r.Complete)
+	r.Attachments = maps.Clone(r.Attachments)
+	for name, data := range r.Attachments {
+		r.Attachments[name] = cloneSlice(data)
+	}
 	if r.Annotations = clonePointer(r.Annotations); r.Annotations != nil {
 		r.Annotations.Audience, r.Annotations.Priority = cloneSlice(r.Annotations.Audience), clonePointer(r.Annotations.Priority)
 	}

@@ -24,7 +24,8 @@ type Extension struct {
 	// Methods holds the handler of each of its requests, by method. A handler
 	// reads [Request.Params], and returns a [RawResult], or nil for an empty one.
 	// Middleware sees these requests. Filters and hooks, which are about
-	// features, do not, and no scope is needed: check [CallerFrom] instead.
+	// features, do not, and no scope is needed: check [CallerFrom] instead, or
+	// answer from [Request.OfferedResources].
 	Methods map[string]Handler
 
 	// Since is the first revision that has it, such as "2026-07-28". Default: all.
@@ -35,6 +36,10 @@ type Extension struct {
 	// Declared, if set, is asked whether to declare the extension each time the
 	// server describes itself. Its methods are served either way.
 	Declared func() bool
+	// Shared marks an extension that keeps no state of its own, and works on the
+	// features of whichever server has it. Adding it again does nothing, and each
+	// server that this one is mounted in, now or later, gains it too.
+	Shared bool
 }
 
 // A RawResult is the result of an extension's method: a JSON object. The server
@@ -64,7 +69,40 @@ func (s *Server) AddExtension(x Extension) error {
 			x.Methods[name] = masked(handler)
 		}
 	}
+	if x.Shared {
+		mounting.Lock()
+		defer mounting.Unlock()
+		return s.share(x)
+	}
 	return s.addExtension(x)
+}
+
+// share adds a shared extension to a server and to those above it, where they
+// lack it. The caller holds mounting.
+func (s *Server) share(x Extension) error {
+	if !slices.ContainsFunc(s.methodTable().extensions, func(have *extension) bool { return have.Shared && have.Name == x.Name }) {
+		if err := s.addExtension(x); err != nil {
+			return err
+		}
+	}
+	for _, parent := range s.mountedIn() {
+		if err := parent.share(x); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inherit gives a server the shared extensions of a child. The caller holds mounting.
+func (s *Server) inherit(child *Server) error {
+	for _, x := range child.methodTable().extensions {
+		if x.Shared {
+			if err := s.share(x.Extension); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (s *Server) addExtension(x Extension) error {

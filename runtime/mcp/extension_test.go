@@ -60,3 +60,24 @@ func TestBadExtensionsAreRefused(t *testing.T) {
 	}
 	connect(t, s, modern, "{}").fails("fine/one", "", mcp.CodeMethodNotFound, "not found")
 }
+
+func TestSharedExtensionsFollowTheirServerIntoMounts(t *testing.T) {
+	shared := func(name string) mcp.Extension {
+		return mcp.Extension{Name: "com.example/" + name, Shared: true, Methods: map[string]mcp.Handler{name + "/show": mirrorMethod}}
+	}
+	top, middle, child := newServer(mcp.Options{}), mcp.NewServer(mcp.Options{}), mcp.NewServer(mcp.Options{})
+	mcp.Must(child.AddExtension(shared("early")))
+	mcp.Must(child.AddExtension(shared("early")))
+	mcp.Must(child.AddExtension(mcp.Extension{Name: "com.example/own"}))
+	mcp.Must(top.Mount("middle", middle))
+	mcp.Must(middle.Mount("child", child))
+	mcp.Must(child.AddExtension(shared("late")))
+
+	p := connect(t, top, modern, "{}")
+	same(t, p.result("server/discover", "").Get("capabilities").Get("extensions"), `{"com.example/early":{},"com.example/late":{}}`)
+	same(t, p.result("late/show", `"value":{"a":1}`).Get("a"), "1")
+
+	rival := mcp.NewServer(mcp.Options{})
+	mcp.Must(rival.AddExtension(mcp.Extension{Name: "com.example/early"}))
+	refused(t, rival.Mount("child", child), "its name is already taken")
+}

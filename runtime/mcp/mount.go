@@ -26,7 +26,7 @@ var mounting sync.Mutex
 // sees the names as its own server has them. So do both servers' options that
 // select features or shape arguments. The child's middleware sees calls, reads,
 // prompts and completions, but no lists, and can turn a request only to another of
-// the child's features. Its extensions are not mounted.
+// the child's features. Of its extensions, only those marked Shared are mounted.
 //
 // Mount fails if a name or URI would be illegal or is taken, or if the child
 // already holds this server. A feature that the child gains later under such a
@@ -64,6 +64,9 @@ func (s *Server) mount(prefix string, child *Server) error {
 		if err := child.settleLocked(); err != nil {
 			return err
 		}
+	}
+	if err := s.inherit(child); err != nil {
+		return err
 	}
 	if err := s.catalog.AddSource(m); err != nil {
 		return err

@@ -35,6 +35,9 @@ type Resource struct {
 	// Scopes must all be held by the caller, except under [Server.Serve], as on
 	// stdio, under [Server.Handle], and for a trusted [Sender].
 	Scopes []string `json:"-"`
+	// Attachments holds what each [Extension] keeps with the resource, by the
+	// extension's name. Clients are not sent it.
+	Attachments map[string]mcpjson.Raw `json:"-"`
 }
 
 // A ResourceHandler reads a resource. The request's Name is the URI, and its

@@ -63,6 +63,13 @@ func (c *Client) Prompts(ctx context.Context) iter.Seq2[mcp.Prompt, error] {
 	})
 }
 
+// List is [Client.Tools] for any method that pages as tools/list does, such as one
+// of an extension. field is the member of each result that holds the entries. An
+// entry that parse refuses is skipped, and reported to [Options.Warn].
+func List[T any](ctx context.Context, c *Client, method, field string, parse func(entry mcpjson.Raw) (T, error)) iter.Seq2[T, error] {
+	return list(ctx, c, "extensions", method, field, func(entry []byte) (T, error) { return parse(entry) })
+}
+
 // Collect gathers a whole list into a slice that is not nil. If the list ends
 // in an error, it returns only that.
 func Collect[T any](list iter.Seq2[T, error]) ([]T, error) {
