@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/pausable"
 	"github.com/mcpgen/mcpgen/runtime/internal/relay"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -90,7 +91,7 @@ var errSilent = fmt.Errorf("%w (ProbeTimeout)", context.DeadlineExceeded)
 func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, error) {
 	if r.timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, errSilent)
+		ctx, cancel = pausable.WithTimeout(ctx, r.timeout, errSilent)
 		defer cancel()
 	}
 	if err := context.Cause(c.lifetime); err != nil {

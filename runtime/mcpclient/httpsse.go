@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/pausable"
 	"github.com/mcpgen/mcpgen/runtime/internal/sse"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
@@ -30,7 +31,7 @@ func dialSSE(ctx context.Context, server *httpServer, o Options) (*Client, error
 	c := newClient(o)
 	t := &httpSSE{server: server, client: c, ready: make(chan struct{})}
 	c.transport = t
-	go func() { c.end(t.read()) }()
+	go func() { c.end(t.read(pausable.Inherit(c.lifetime, ctx))) }()
 
 	var err error
 	select {
@@ -49,8 +50,8 @@ func dialSSE(ctx context.Context, server *httpServer, o Options) (*Client, error
 }
 
 // read delivers events until it cannot, and says why.
-func (t *httpSSE) read() error {
-	body, base, err := t.server.events(t.client.lifetime, nil)
+func (t *httpSSE) read(ctx context.Context) error {
+	body, base, err := t.server.events(ctx, nil)
 	if err != nil {
 		return err
 	}

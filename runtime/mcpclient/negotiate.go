@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/pausable"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -32,10 +33,10 @@ type connectResult struct {
 // errNotModern is a probe's outcome when the answer calls for a handshake.
 var errNotModern = errors.New("the server needs the initialize handshake")
 
-// connecting limits ctx to Options.ConnectTimeout.
+// connecting limits ctx to Options.ConnectTimeout, not counting time spent signing in.
 func (o *Options) connecting(ctx context.Context) (context.Context, context.CancelFunc) {
 	cause := fmt.Errorf("%w after %v of connecting", context.DeadlineExceeded, o.ConnectTimeout)
-	return context.WithTimeoutCause(ctx, o.ConnectTimeout, cause)
+	return pausable.WithTimeout(ctx, o.ConnectTimeout, cause)
 }
 
 // negotiate settles on a revision, as the options allow.
