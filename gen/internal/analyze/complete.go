@@ -23,7 +23,9 @@ func (a *analyzer) completers(marks []mark) {
 		targets["prompt"] = append(targets["prompt"], completable{p.Name, p.Handler, &p.Completers, map[string]*model.Func{}})
 	}
 	for _, r := range a.out.Resources {
-		targets["resource"] = append(targets["resource"], completable{r.Name, r.Handler, &r.Completers, map[string]*model.Func{}})
+		if r.App == nil {
+			targets["resource"] = append(targets["resource"], completable{r.Name, r.Handler, &r.Completers, map[string]*model.Func{}})
+		}
 	}
 	for _, m := range marks {
 		a.completer(m, targets)

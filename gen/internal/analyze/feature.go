@@ -73,6 +73,7 @@ func (a *analyzer) tool(m mark) {
 	if o := a.optionOrDefault(opts, "output"); o != nil {
 		t.Handler.Result.TextOnly = o.Value == "false"
 	}
+	a.toolApp(t, opts)
 	a.out.Tools = append(a.out.Tools, t)
 	a.tools = append(a.tools, declaredTool{t, m.Pos})
 

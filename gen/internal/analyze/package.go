@@ -76,6 +76,7 @@ func newAnalyzer(p *program, pkg *source.Package) *analyzer {
 func (a *analyzer) run() *model.Package {
 	server, marks := a.placeDirectives()
 	a.readConversions(marks)
+	a.apps(marks)
 	var completers, instructions []mark
 	for _, m := range marks {
 		switch m.Name {

@@ -141,9 +141,9 @@ func (a *analyzer) suits(d *directive.Directive, obj types.Object) bool {
 	case *types.Func:
 		allowed = []string{"tool", "resource", "prompt", "param", "complete", "convert", "provide", "setup", "ready"}
 	case *types.Const:
-		allowed = []string{"resource", "instructions", "value", "enum"}
+		allowed = []string{"resource", "app", "instructions", "value", "enum"}
 	case *types.Var:
-		allowed = []string{"resource", "instructions"}
+		allowed = []string{"resource", "app", "instructions"}
 	case *types.TypeName:
 		allowed = []string{"enum", "union", "value", "form", "config"}
 		if obj.IsAlias() && slices.Contains(allowed, d.Name) {

@@ -46,6 +46,7 @@ func (p *program) checkServers(models map[*source.Package]*model.Package) {
 }
 
 func (p *program) checkServer(pkgs []*source.Package, models map[*source.Package]*model.Package) {
+	p.checkAppURIs(pkgs, models[pkgs[0]])
 	claimed := map[claimKey][]claim{}
 	for _, pkg := range pkgs {
 		for _, c := range p.claims[pkg] {
@@ -55,6 +56,8 @@ func (p *program) checkServer(pkgs []*source.Package, models map[*source.Package
 			case earlier == nil:
 			case c.kind == "resource URI":
 				p.reportSameURIs(c, earlier)
+			case c.kind == "app":
+				p.Errorf(c.pos, "there is already an app named %q, at %s", c.name, p.where(earlier[0].pos, c.pos)).Hint("give one another name with name=NAME")
 			case c.kind != "resource" || len(pkgs) == 1:
 				p.Errorf(c.pos, "there is already a %s named %q, at %s", c.kind, c.name, p.where(earlier[0].pos, c.pos)).Hint("give one another name with name=NAME")
 			}

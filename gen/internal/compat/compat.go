@@ -169,7 +169,7 @@ func (r *report) feature(kind string, a, b *manifest.Feature) {
 	r.wording("title", a.Title != b.Title)
 	r.wording("description", a.Description != b.Description)
 	r.wording("icon", !reflect.DeepEqual(a.Icons, b.Icons))
-	r.wording("_meta", !sameJSON(a.Meta, b.Meta))
+	r.meta(a, b)
 	for _, alias := range missing(b.Aliases, aliasKeys(a)) {
 		r.addf(false, "alias %s added", alias)
 	}

@@ -53,6 +53,8 @@ var toolOptions = []OptionSpec{
 	{Name: "rate", Value: "RATE", Doc: "Limits the calls of each caller, as in 10/m, 5/h or 3/10s. Replicas that share a Redis count together."},
 	{Name: "task", Value: "MODE", Bare: true, Doc: "Runs as a task for clients that support tasks. With task=required others are refused; with task=manual the task begins when the handler calls mcp.StartTask."},
 	{Name: "output", Doc: "With output=false it has no output schema and no structuredContent: its JSON goes as text only."},
+	{Name: "app", Value: "NAME", Doc: "The //mcp:app of this package in which hosts show its result."},
+	{Name: "visibility", Value: "WHO", Doc: "Whom a host with Apps lets call it: app for views alone, or model for the model alone. Default: model,app."},
 	{Name: "tags", Value: "KEY", Doc: "Fields with no json tag take their names and omitempty from this struct tag, such as url."},
 }
 
@@ -99,6 +101,17 @@ var Specs = []Spec{
 	}},
 	{Name: "prompt", On: "a function or method", Doc: "Offers a message template for a user to choose.", Options: []OptionSpec{
 		nameOption, titleOption, descriptionOption, iconOption, darkIconOption, metaOption, toolsetOption, scopeOption,
+	}},
+	{Name: "app", On: "a string or []byte constant or variable", Doc: "Serves an HTML document at ui://SERVER/NAME, as a view for the results of the tools that name it.", Options: []OptionSpec{
+		nameOption, titleOption, descriptionOption, iconOption, darkIconOption, metaOption,
+		{Name: "connect", Value: "ORIGINS", Doc: "Origins for fetch, XMLHttpRequest and WebSocket, as in https://api.example.com,wss://*.example.com. Default: none."},
+		{Name: "resources", Value: "ORIGINS", Doc: "Origins of scripts, styles, images, fonts and media. Default: none."},
+		{Name: "frames", Value: "ORIGINS", Doc: "Origins of nested frames. Default: none."},
+		{Name: "base", Value: "ORIGINS", Doc: "Origins that a base element may name. Default: none."},
+		{Name: "permissions", Value: "A,B", Doc: "Asks the host for any of camera, microphone, geolocation and clipboardWrite."},
+		{Name: "domain", Value: "TEXT", Doc: "Asks for an origin of its own, in the form that the host documents."},
+		{Name: "border", Doc: "Asks the host to draw a border and a background, or with border=false not to. Default: the host decides."},
+		toolsetOption, scopeOption,
 	}},
 	{Name: "param", Operand: "NAME", On: "a tool, resource or prompt", Doc: "Describes the plain parameter with that Go name. All but the first two are also the keys of a field's jsonschema tag.", Options: append([]OptionSpec{
 		{Name: "name", Value: "NAME", Doc: "The name that clients use. Default: the Go name in snake_case."},

@@ -45,7 +45,13 @@ func (g *generator) register(r *registration, body block) jen.Code {
 
 func (g *generator) tool(t *model.Tool) jen.Code {
 	tool := listing.Tool(t)
+	if t.App != "" {
+		tool.Meta = nil // it is set below
+	}
 	r := g.newRegistration(t.Handler.Name, reflect.ValueOf(tool))
+	if t.App != "" {
+		r.fields.set("Meta", g.appMeta(t))
+	}
 	if t.Rate.Count > 0 {
 		r.fields.set("Hooks", g.rateLimit(t.Rate))
 	}
@@ -56,6 +62,9 @@ func (g *generator) tool(t *model.Tool) jen.Code {
 }
 
 func (g *generator) resource(res *model.Resource) jen.Code {
+	if res.App != nil {
+		return g.app(res)
+	}
 	var goName string
 	if res.Value != nil {
 		goName = res.Value.Name

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/gen/internal/schema"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcpapp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 	"github.com/mcpgen/mcpgen/runtime/mcprate"
 )
@@ -22,7 +23,7 @@ func Build(ctx context.Context, options *model.Server, packages []*model.Package
 	b := &builder{
 		strict: options.Strict,
 		// With a key of its own, the server ignores this process's environment.
-		server: mcp.NewServer(mcp.Options{PageSize: math.MaxInt32, StateKey: make([]byte, 32)}),
+		server: mcp.NewServer(mcp.Options{Name: options.Name, PageSize: math.MaxInt32, StateKey: make([]byte, 32)}),
 	}
 	b.Version = Version
 	b.Config = newConfig(options.Wiring)
@@ -79,6 +80,9 @@ var taskModeNames = map[mcp.TaskMode]string{mcp.TaskOptional: "optional", mcp.Ta
 
 func (b *builder) tool(t *model.Tool) error {
 	tool := listing.Tool(t)
+	if t.App != "" {
+		tool.Meta = mcpapp.ToolMeta(b.server, t.App, tool.Meta)
+	}
 	u := Unlisted{Aliases: tool.Aliases, Toolset: tool.Toolset, Scopes: tool.Scopes, Task: taskModeNames[tool.Task], Strict: tool.Strict || b.strict}
 	if tool.Timeout != 0 {
 		u.Timeout = tool.Timeout.String()
@@ -93,6 +97,9 @@ func (b *builder) tool(t *model.Tool) error {
 }
 
 func (b *builder) resource(r *model.Resource) error {
+	if r.App != nil {
+		return b.app(r)
+	}
 	resource := listing.Resource(r)
 	u := Unlisted{Toolset: resource.Toolset, Scopes: resource.Scopes}
 	if r.Handler == nil {

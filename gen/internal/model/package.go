@@ -126,6 +126,7 @@ type Tool struct {
 	Rate    Rate // zero for no limit
 	Strict  bool // its own option; Server.Strict is not folded in
 	Task    TaskMode
+	App     string // the name of its view, or ""
 }
 
 // A TaskMode says when a tool runs as a task.
@@ -145,6 +146,8 @@ type Resource struct {
 	Feature
 	Handler *Handler
 	Value   *Value
+	// App is set for a Value under //mcp:app. Its URI depends on the server, and is "".
+	App *App
 
 	URI string
 	// Template reports whether URI has variables. Each is an argument of

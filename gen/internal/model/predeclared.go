@@ -35,6 +35,7 @@ func (p *Package) Predeclared() map[string]bool {
 	for _, r := range p.Resources {
 		n.feature(&r.Feature, r.Handler, r.Completers)
 		n.add(r.Public, "true")
+		n.app(r)
 		n.add(r.List != nil && r.List.URIs, "make", "len")
 		if r.Value != nil {
 			n.add(r.Value.Bytes, "byte")

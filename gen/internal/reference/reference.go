@@ -20,6 +20,7 @@ type page struct {
 	Title, Instructions       string
 	Tokens                    int
 	Tools, Resources, Prompts []section
+	Apps                      []section
 	Settings                  []settingRow
 }
 
@@ -47,6 +48,10 @@ func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 		p.Tools, p.Tokens = append(p.Tools, s), p.Tokens+s.Tokens
 	}
 	for _, f := range slices.Concat(m.Resources, m.Templates) {
+		if f.IsApp() {
+			p.Apps = append(p.Apps, newSection(f, nil, tables))
+			continue
+		}
 		facts := slices.Concat(labelled("Name", f.Name), labelled("Type", f.MIMEType))
 		p.Resources = append(p.Resources, newSection(f, facts, tables))
 	}
@@ -75,7 +80,7 @@ func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 }
 
 func newSection(f *manifest.Feature, facts []string, tables *budget) section {
-	facts = slices.Concat(facts, labelled("Toolset", f.Toolset), labelled("Scopes", f.Scopes...), labelled("Former names", f.Aliases...), labelled("Metadata", compact(f.Meta)))
+	facts = slices.Concat(facts, appFacts(f), labelled("Toolset", f.Toolset), labelled("Scopes", f.Scopes...), labelled("Former names", f.Aliases...), labelled("Metadata", compact(f.UI().Rest)))
 	summary, _, _ := strings.Cut(f.Description, "\n")
 	if i := strings.Index(summary, ". "); i >= 0 {
 		summary = summary[:i+1]
@@ -142,6 +147,9 @@ func toolFacts(f *manifest.Feature) (facts []string) {
 // tokens estimates the size of what hosts may show a model of a tool: its name,
 // its description and its schemas.
 func tokens(f *manifest.Feature) int {
+	if f.UI().NoModel {
+		return 0
+	}
 	return (len(f.Name) + len(f.Description) + len(compact(f.InputSchema)) + len(compact(f.OutputSchema)) + 3) / 4
 }
 

@@ -1,0 +1,2 @@
+// The feed.
+const feed = new WebSocket("wss://live.example:8443/feed");
