@@ -15,7 +15,10 @@ var escapes = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '
 // It does not escape <, > or &.
 func AppendString(dst []byte, s string) []byte {
 	start := len(dst)
-	dst, seen := appendPlain(dst, s)
+	var seen uint64
+	if len(s) < longText {
+		dst, seen = appendPlain(dst, s)
+	}
 	if len(dst) == start {
 		dst, seen = appendEscaped(dst, s)
 	}
@@ -29,21 +32,30 @@ func AppendString(dst []byte, s string) []byte {
 	return dst
 }
 
-// appendPlain quotes a string that needs no escapes and no more room, as most
+// appendPlain quotes a short string that needs no escapes and no more room, as most
 // do, or else appends nothing. seen ORs its bytes.
 func appendPlain(dst []byte, s string) (_ []byte, seen uint64) {
 	src, out := bytesOf(s), dst[len(dst):cap(dst)]
 	if len(out) < len(src)+2 {
 		return dst, 0
 	}
-	if len(src) < 8 {
+	switch n := len(src); {
+	case n < 4:
 		for i, c := range src {
 			if c < ' ' || c == '"' || c == '\\' {
 				return dst, 0
 			}
 			out[i+1], seen = c, seen|uint64(c)
 		}
-	} else {
+	case n < 8:
+		// The two halves overlap.
+		first, last := binary.LittleEndian.Uint32(src), binary.LittleEndian.Uint32(src[n-4:])
+		if seen = uint64(first) | uint64(last)<<32; specialBytes(seen) != 0 {
+			return dst, 0
+		}
+		binary.LittleEndian.PutUint32(out[1:], first)
+		binary.LittleEndian.PutUint32(out[n-3:], last)
+	default:
 		// The last word overlaps the one before it.
 		for i, last := 0, len(src)-8; ; i = min(i+8, last) {
 			w := binary.LittleEndian.Uint64(word(src, i))
@@ -63,10 +75,16 @@ func appendPlain(dst []byte, s string) (_ []byte, seen uint64) {
 func appendEscaped(dst []byte, s string) (_ []byte, seen uint64) {
 	const hex = "0123456789abcdef"
 	src := bytesOf(s)
-	dst = append(slices.Grow(dst, len(src)+len(src)/8+16), '"')
-	for {
-		written, read, high := escapeWords(dst[len(dst):cap(dst)], src)
-		dst, src, seen = dst[:len(dst)+written], src[read:], seen|high
+	dst = append(slices.Grow(dst, len(src)+len(src)/8+64), '"')
+	for ; ; src = src[1:] {
+		if len(src) >= longText {
+			written, read, high := escapeBlocks(dst[len(dst):cap(dst)], src)
+			dst, src, seen = dst[:len(dst)+written], src[read:], seen|high
+		}
+		if len(src) >= 8 {
+			written, read, high := escapeWords(dst[len(dst):cap(dst)], src)
+			dst, src, seen = dst[:len(dst)+written], src[read:], seen|high
+		}
 		if len(src) == 0 {
 			return append(dst, '"'), seen
 		}
@@ -78,7 +96,6 @@ func appendEscaped(dst []byte, s string) (_ []byte, seen uint64) {
 		default:
 			dst, seen = append(dst, c), seen|uint64(c)
 		}
-		src = src[1:]
 	}
 }
 

@@ -78,10 +78,15 @@ func (s *Scanner) Key() ([]byte, bool) {
 	if s.pos == s.valueAt {
 		s.skip()
 	}
-	if !s.hasNext('}') {
+	if !s.comma() && !s.hasNext('}') {
 		return nil, false
 	}
-	name := s.name()
+	var name []byte
+	if s.at('"') {
+		name, _ = s.text()
+	} else {
+		name = s.name()
+	}
 	s.colon()
 	s.valueAt = s.pos
 	return name, s.err == nil
@@ -109,13 +114,16 @@ func (s *Scanner) End() error {
 
 // next moves past white space and returns the byte there, or 0 at the end.
 func (s *Scanner) next() byte {
-	for ; s.pos < len(s.data); s.pos++ {
+	for ; uint(s.pos) < uint(len(s.data)); s.pos++ {
 		if c := s.data[s.pos]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 			return c
 		}
 	}
 	return 0
 }
+
+// at reports whether c is next, with no white space before it.
+func (s *Scanner) at(c byte) bool { return uint(s.pos) < uint(len(s.data)) && s.data[s.pos] == c }
 
 // stop ends the scan. Moving to the end spares other methods a check of err.
 func (s *Scanner) stop(err error) {
@@ -150,7 +158,7 @@ func (s *Scanner) descend() bool {
 
 // comma is the usual case of hasNext, and small enough to be inlined.
 func (s *Scanner) comma() bool {
-	if s.afterBracket || uint(s.pos) >= uint(len(s.data)) || s.data[s.pos] != ',' {
+	if s.afterBracket || !s.at(',') {
 		return false
 	}
 	s.pos++
@@ -212,16 +220,9 @@ func (s *Scanner) skip() {
 	case '"':
 		s.skipString()
 	case '{':
-		for ok := s.descend(); ok && s.hasNext('}'); {
-			s.skipName()
-			if s.ends != nil {
-				s.skipOnce()
-			} else {
-				s.skip()
-			}
-		}
+		s.skipObject()
 	case '[':
-		for ok := s.descend(); ok && s.hasNext(']'); {
+		for ok := s.descend(); ok && (s.comma() || s.hasNext(']')); {
 			s.skip()
 		}
 	case 't':
@@ -232,6 +233,28 @@ func (s *Scanner) skip() {
 		s.literal("null")
 	default:
 		s.number()
+	}
+}
+
+// skipObject tries the compact spelling of each part first, which needs no call.
+func (s *Scanner) skipObject() {
+	for ok := s.descend(); ok && (s.comma() || s.hasNext('}')); {
+		if !s.at('"') {
+			s.skipName()
+		} else if s.skipString(); s.at(':') {
+			s.pos++
+		} else {
+			s.colon()
+		}
+		switch {
+		case s.ends != nil:
+			s.next()
+			s.skipOnce()
+		case s.at('"'):
+			s.skipString()
+		default:
+			s.skip()
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -65,7 +66,7 @@ func agreeWithStandard(t *testing.T, data []byte) {
 		t.Fatalf("%q: AppendCompact says %v", data, err)
 	}
 
-	quoted := mcpjson.AppendString(make([]byte, 0, len(data)*(len(data)%3)+len(data)%4), string(data))
+	quoted := mcpjson.AppendString(make([]byte, 0, len(data)*(len(data)%3)+len(data)%4), unsafe.String(unsafe.SliceData(data), len(data)))
 	var back string
 	if err := json.Unmarshal(quoted, &back); err != nil || !utf8.Valid(quoted) || back != string([]rune(string(data))) {
 		t.Fatalf("AppendString(%q) = %q (%v)", data, quoted, err)

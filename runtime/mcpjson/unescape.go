@@ -19,7 +19,9 @@ func (s *Scanner) skipString() {
 	for {
 		m := specialBytes(load(data, i))
 		if m == 0 {
-			i += 8
+			if i += 8; i-s.pos > 2*longText {
+				i += skipBlocks(data[i:])
+			}
 			continue
 		}
 		i += bits.TrailingZeros64(m) >> 3
@@ -65,7 +67,9 @@ func (s *Scanner) unescape(i int) []byte {
 	data, out := s.data, s.buf[:cap(s.buf)]
 	n, seen := 0, uint64(0)
 	for {
-		written, read, high := unescapeWords(out[n:], data[i:])
+		written, read, high := unescapeBlocks(out[n:], data[i:])
+		n, i, seen = n+written, i+read, seen|high
+		written, read, high = unescapeWords(out[n:], data[i:])
 		n, i, seen = n+written, i+read, seen|high
 		if i < len(data) && data[i] == '"' {
 			break

@@ -13,6 +13,9 @@ import (
 const (
 	lowBits  = 0x0101010101010101
 	highBits = 0x8080808080808080
+
+	// longText is the length from which the functions of blocks_amd64.go repay their call.
+	longText = 32
 )
 
 // view is b as a string, for reading at once. Callers never let it escape
@@ -97,6 +100,9 @@ func escapeWords(dst, src []byte) (written, read int, seen uint64) {
 // longer than two bytes. Unlike utf8.Valid it does not branch on each accent,
 // which makes it several times quicker on alphabetic scripts.
 func narrowPrefix(text []byte) (n int) {
+	if len(text) >= longText {
+		n = narrowBlocks(text)
+	}
 	var continuationDue uint64 // the high bit of the first byte, if that must continue a sequence
 	for ; n+8 <= len(text); n += 8 {
 		w := binary.LittleEndian.Uint64(word(text, n))
