@@ -28,6 +28,8 @@ type exchange struct {
 	r      *http.Request
 	share  share
 	resume func() // ends a Wait
+	// gathered is a gatheringConn's buffer, kept here so that idle connections have none.
+	gathered []byte
 
 	// silentSince is when the call began, until it is given a stream. The
 	// handler's flight guards it while the call is in flight.
@@ -142,6 +144,12 @@ func (x *exchange) writeJSON(status int) {
 		x.limitWriteTime()
 	}
 	x.w.WriteHeader(status)
+	if n := len(x.Out.B); smallBody < n && n <= gatherBytes {
+		if conn, ok := x.r.Context().Value(connKey{}).(*gatheringConn); ok {
+			conn.writeAtOnce(x.w, x.Out.B, &x.gathered)
+			return
+		}
+	}
 	_, _ = x.w.Write(x.Out.B) // fails only if the client has gone
 }
 

@@ -39,6 +39,7 @@ func newHTTPServer(ctx context.Context, s *mcp.Server, opts *Options) (*Handler,
 	server := &http.Server{
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
 		DisableGeneralOptionsHandler: true, // it would answer "OPTIONS *" with no write deadline
+		ConnContext:                  withConn,
 	}
 	if server.Handler, err = h.routes(ctx); err == nil {
 		server.TLSConfig, err = h.opts.tlsConfig()
@@ -72,7 +73,7 @@ func (h *Handler) serve(ctx context.Context, server *http.Server, listener net.L
 		if server.TLSConfig != nil {
 			failed <- server.ServeTLS(listener, "", "")
 		} else {
-			failed <- server.Serve(listener)
+			failed <- server.Serve(gatheringListener{listener})
 		}
 	}()
 	var err error
