@@ -11,6 +11,27 @@ import (
 // AllowsAny reports whether a body allows values of every type.
 func AllowsAny(s *Schema) bool { return s.Type == "" && s.AnyOf == nil && s.Enum == nil }
 
+// Never reports whether a schema allows no value at all, as false does.
+func Never(s *Schema) bool {
+	body := Body(s)
+	not := JSON(body.Extras["not"])
+	return !Nullable(s) && (body.Enum != nil && len(body.Enum) == 0 || len(not) < 16 && (Show(not) == "{}" || string(not) == "true"))
+}
+
+// Unreadable returns the keyword that leaves a body's type unknown, as it is
+// malformed or leads out of the schema, or else "".
+func Unreadable(s *Schema) string {
+	for _, key := range []string{"$ref", "$dynamicRef", "$recursiveRef", "type", "properties", "allOf"} {
+		if s.Extras[key] != nil {
+			return key
+		}
+	}
+	return ""
+}
+
+// Name returns the name that a body has among a schema's definitions, or "".
+func Name(s *Schema) string { return s.Anchor }
+
 // Closed reports whether an object has no properties but those that it names.
 func Closed(s *Schema) bool { return s.AdditionalProperties == jsonschema.FalseSchema }
 

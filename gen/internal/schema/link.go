@@ -2,12 +2,11 @@ package schema
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
-	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // null marks the second alternative of a nullable schema.
@@ -29,116 +28,133 @@ func Body(s *Schema) *Schema {
 	return s
 }
 
-// link rewrites each part of a schema, in place, into one of three forms: a
+// A linker rewrites each part of a schema, in place, into one of three forms: a
 // body, {allOf: [body]} for a reference, or {anyOf: [body, null]}.
-func link(root *Schema, parts []*Schema) error {
-	l := &linker{targets: map[string]*Schema{"#": root}, finished: map[*Schema]bool{}}
-	escape := strings.NewReplacer("~", "~0", "/", "~1")
-	for name, definition := range root.Definitions {
-		l.targets["#/$defs/"+escape.Replace(name)] = definition
+type linker struct {
+	parts    []*Schema
+	finished map[*Schema]bool // false while a schema waits for another
+	joined   map[[2]*Schema]*Schema
+	budget   int   // what merging may still copy
+	err      error // the first fault
+}
+
+const (
+	// maxChain limits the references that lead straight to another.
+	maxChain = 10_000
+	// Merging can grow exponentially. It may copy this many keywords, properties
+	// and variants, and mergesPerPart more for each part of the schema.
+	baseMerges    = 100_000
+	mergesPerPart = 20
+)
+
+func (l *linker) fail(err error) { l.err = cmp.Or(l.err, err) }
+
+// part adds a schema to those that are to be linked.
+func (l *linker) part(s *Schema) *Schema {
+	l.parts = append(l.parts, s)
+	return s
+}
+
+func (l *linker) linkAll() {
+	l.finished, l.joined = map[*Schema]bool{null: true}, map[[2]*Schema]*Schema{}
+	l.budget = baseMerges + mergesPerPart*len(l.parts)
+	for i := 0; i < len(l.parts); i++ { // merging adds more
+		l.link(l.parts[i], 0)
 	}
-	for _, s := range parts {
-		if err := l.link(s, 0); err != nil {
-			return err
+	for _, s := range l.parts {
+		switch body := Body(s); {
+		case !AllowsAny(body):
+		case body.Properties != nil || body.AdditionalProperties != nil:
+			body.Type = "object"
+		case body.Items != nil:
+			body.Type = "array"
 		}
 	}
-	return nil
 }
 
-type linker struct {
-	targets  map[string]*Schema // by reference
-	finished map[*Schema]bool   // false while a schema waits for another
+// unreadable stands for what has a fault that leaves its type unknown.
+func (l *linker) unreadable(err error) *Schema {
+	l.fail(err)
+	return &Schema{Extras: map[string]any{"$ref": mcpjson.Raw(`"#"`)}}
 }
 
-// maxChain limits the references that lead straight to another.
-const maxChain = 10_000
-
-func (l *linker) link(s *Schema, depth int) error {
-	if depth > maxChain {
-		return fmt.Errorf("over %d references lead one to the next", maxChain)
-	}
-	if finished, begun := l.finished[s]; finished {
-		return nil
-	} else if begun {
-		return errors.New("a $ref leads only to itself")
+// link returns s in its final form, or a stand-in if that would have no end.
+func (l *linker) link(s *Schema, depth int) *Schema {
+	switch finished, begun := l.finished[s]; {
+	case finished:
+		return s
+	case begun:
+		return l.unreadable(errors.New("a $ref leads only to itself"))
+	case depth > maxChain:
+		return l.unreadable(fmt.Errorf("over %d references lead one to the next", maxChain))
 	}
 	l.finished[s] = false
 	defer func() { l.finished[s] = true }()
 
-	var base *Schema // what s adds to
-	if s.Ref != "" {
-		if base = l.targets[s.Ref]; base == nil {
-			return fmt.Errorf("$ref %q leads nowhere", s.Ref)
-		}
+	bases, nullable := l.basesOf(s, depth)
+	if bases == nil && !nullable && (s.AnyOf == nil || !narrowsVariants(s)) {
+		return s
 	}
-	alternatives := len(s.AnyOf)
-	s.AnyOf = slices.DeleteFunc(s.AnyOf, func(v *Schema) bool { return v.Type == "null" })
-	nullable := len(s.AnyOf) < alternatives
-	if len(s.AnyOf) == 1 {
-		base, s.AnyOf = s.AnyOf[0], nil
-	}
-	s.Ref, s.Definitions = "", nil
-	if base == nil && !nullable {
-		return nil
-	}
-
-	body := *s
-	*s = Schema{Title: body.Title, Description: body.Description, Default: body.Default, Examples: body.Examples}
-	if header := Header(&body); header != "" {
+	own := *s
+	*s = Schema{Title: own.Title, Description: own.Description, Default: own.Default, Examples: own.Examples}
+	if header := Header(&own); header != "" {
 		setExtra(s, headerKeyword, header)
 	}
-	delete(body.Extras, headerKeyword)
-	if len(body.Extras) == 0 {
-		body.Extras = nil
+	delete(own.Extras, headerKeyword)
+	if len(own.Extras) == 0 {
+		own.Extras = nil
 	}
-	body.Title, body.Description, body.Default, body.Examples = "", "", nil, nil
-	target := &body
-	if base != nil {
-		if err := l.link(base, depth+1); err != nil {
-			return err
-		}
-		nullable = nullable || Nullable(base)
+	name := own.Anchor
+	own.Title, own.Description, own.Default, own.Examples, own.Anchor = "", "", nil, nil, ""
+	if own.AnyOf != nil {
+		bases, own.AnyOf = append(bases, &Schema{AnyOf: own.AnyOf}), nil
+	}
+
+	body := &own
+	for _, base := range slices.Backward(bases) {
 		s.Title, s.Description = cmp.Or(s.Title, base.Title), cmp.Or(s.Description, base.Description)
-		target = extend(Body(base), target)
+		nullable = nullable || Nullable(base)
+		body = l.merge(Body(base), body)
+	}
+	if name != "" && body.Anchor == "" {
+		body.Anchor = name
 	}
 	if nullable {
-		s.AnyOf = []*Schema{target, null}
+		s.AnyOf = []*Schema{body, null}
 	} else {
-		s.AllOf = []*Schema{target}
+		s.AllOf = []*Schema{body}
 	}
-	return nil
+	return s
 }
 
-// extend returns a definition with the keywords that stand beside a reference
-// to it. Of two limits the stricter holds.
-func extend(base, added *Schema) *Schema {
-	if reflect.ValueOf(*added).IsZero() {
-		return base
+// basesOf takes from s the schemas that it adds to, and the ways in which it
+// allows null. If it leaves alternatives, there are several.
+func (l *linker) basesOf(s *Schema, depth int) (bases []*Schema, nullable bool) {
+	for _, base := range s.AllOf {
+		bases = append(bases, l.link(base, depth+1))
 	}
-	s := *base
-	for field, value := range reflect.ValueOf(added).Elem().Fields() {
-		if !value.IsZero() {
-			reflect.ValueOf(&s).Elem().FieldByIndex(field.Index).Set(value)
+	var left []*Schema
+	for _, v := range s.AnyOf {
+		v = l.link(v, depth+1)
+		if Body(v).Type == "null" {
+			nullable = true
+		} else if !Never(v) {
+			left = append(left, v)
 		}
 	}
-	s.Minimum, s.Maximum = stricterNumber(s.Minimum, base.Minimum, Lower), stricterNumber(s.Maximum, base.Maximum, Upper)
-	s.ExclusiveMinimum = stricterNumber(s.ExclusiveMinimum, base.ExclusiveMinimum, Lower)
-	s.ExclusiveMaximum = stricterNumber(s.ExclusiveMaximum, base.ExclusiveMaximum, Upper)
-	s.MinLength, s.MaxLength = stricterCount(s.MinLength, base.MinLength, Lower), stricterCount(s.MaxLength, base.MaxLength, Upper)
-	s.MinItems, s.MaxItems = stricterCount(s.MinItems, base.MinItems, Lower), stricterCount(s.MaxItems, base.MaxItems, Upper)
-	return &s
-}
-
-func stricterNumber(a, b json.Number, side Side) json.Number {
-	if (Bound{Number: b}).Stricter(Bound{Number: a}, side) {
-		return b
+	switch {
+	case len(left) == 1:
+		bases, left = append(bases, left[0]), nil
+	case len(left) == 0 && nullable:
+		s.Type, nullable = "null", false
+	case len(left) == 0 && s.AnyOf != nil:
+		setExtra(s, "not", mcpjson.Raw("{}"))
 	}
-	return a
-}
+	s.AllOf, s.AnyOf = nil, left
 
-func stricterCount(a, b *uint64, side Side) *uint64 {
-	if Count(b).Stricter(Count(a), side) {
-		return b
+	isNull := func(value any) bool { return JSON(value).Kind() == mcpjson.Null }
+	if len(s.Enum) > 1 && slices.ContainsFunc(s.Enum, isNull) {
+		s.Enum, nullable = slices.DeleteFunc(s.Enum, isNull), true
 	}
-	return a
+	return bases, nullable
 }

@@ -1,21 +1,25 @@
 package schema
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/mcpgen/mcpgen/gen/internal/model"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// Parse reads a schema whose references lead into its own $defs, and follows
-// them: use [Body] and [Nullable] on each part of the result. Recursive types
-// form cycles. Keywords that mcpgen does not write are kept in Extras.
+// Parse reads a schema of any draft, and brings it to the forms that mcpgen
+// writes: references are followed, allOf is merged, oneOf and lists of types
+// become anyOf, and const an enum. Use [Body] and [Nullable] on each part of the
+// result. Recursive types form cycles. Other keywords are kept in Extras.
+//
+// A keyword that is malformed is kept in Extras too. The error is then the first
+// such fault, and the schema is usable all the same. It is nil only if the text
+// is not JSON.
 //
 // invopop's own method would round numbers, drop unknown keywords, and read a
 // schema once for each level above it.
@@ -23,139 +27,239 @@ func Parse(text []byte) (*Schema, error) {
 	if !json.Valid(text) { // which also limits the nesting
 		return nil, errors.New("a schema must be JSON")
 	}
-	p := &parser{in: json.NewDecoder(bytes.NewReader(text))}
-	p.in.UseNumber()
-	root := p.schema(false)
-	if p.err != nil {
-		return nil, p.err
+	p := &parser{root: readTree(text), read: map[*node]*Schema{}, named: map[string]*node{}}
+	root := p.schema(p.root)
+	for i := 0; i < len(p.references); i++ { // a target may have more
+		p.resolve(p.references[i])
 	}
-	return root, link(root, p.all)
+	p.linkAll()
+	return root, p.err
 }
 
-// A parser keeps its first error, and reads nothing after it.
 type parser struct {
-	in  *json.Decoder
-	all []*Schema
-	err error
+	root       *node
+	read       map[*node]*Schema
+	named      map[string]*node // by $id, or by "#" and $anchor
+	references []reference
+	linker
 }
 
-func (p *parser) failf(format string, args ...any) {
-	if p.err == nil {
-		p.err = fmt.Errorf(format, args...)
+// A reference is a $ref that has yet to be followed.
+type reference struct {
+	from *Schema
+	at   *node
+}
+
+// definitionLists are the keywords whose members are named types.
+var definitionLists = []string{"$defs", "definitions", "schemas"}
+
+func (p *parser) schema(n *node) *Schema {
+	if s := p.read[n]; s != nil {
+		return s
 	}
-}
-
-func (p *parser) token() (token json.Token) {
-	if p.err == nil {
-		token, p.err = p.in.Token()
-	}
-	return token
-}
-
-func (p *parser) raw() (value mcpjson.Raw) {
-	if p.err == nil {
-		p.err = p.in.Decode(&value)
-	}
-	return value
-}
-
-// each calls read for each member of the array or object that has been opened.
-func (p *parser) each(read func()) {
-	for p.err == nil && p.in.More() {
-		read()
-	}
-	p.token()
-}
-
-func (p *parser) schema(mayBeFalse bool) *Schema {
 	s := new(Schema)
-	switch token := p.token(); {
-	case token == json.Delim('{'):
-		p.each(func() { p.keyword(s, p.text("")) })
-	case token == false && mayBeFalse:
-		return jsonschema.FalseSchema
-	case token != true:
-		p.failf("a schema must be an object, not %s", typeOf(token))
+	p.read[n] = s
+	switch {
+	case n.raw.Kind() == mcpjson.Object:
+		for _, member := range n.parts {
+			if err := p.keyword(s, member); err != nil {
+				p.fail(err)
+				setExtra(s, member.key, member.raw)
+			}
+		}
+		exclusiveFlag(n.get("exclusiveMinimum"), &s.Minimum, &s.ExclusiveMinimum)
+		exclusiveFlag(n.get("exclusiveMaximum"), &s.Maximum, &s.ExclusiveMaximum)
+	case string(n.raw) == "false":
+		setExtra(s, "not", mcpjson.Raw("{}"))
+	case string(n.raw) != "true":
+		p.fail(fmt.Errorf("a schema must be an object, not %s", n.typeName()))
+		setExtra(s, "type", n.raw)
 	}
-	p.all = append(p.all, s)
+	if n.parent != nil && slices.Contains(definitionLists, n.parent.key) && (n.parent.parent == nil || n.parent.parent.key != "properties") {
+		s.Anchor = n.key
+	}
+	p.parts = append(p.parts, s)
 	return s
+}
+
+// resolve makes a reference's target one of the things that a value must be.
+func (p *parser) resolve(r reference) {
+	text, _ := r.at.raw.Text()
+	document, fragment, _ := strings.Cut(text, "#")
+	base := p.root
+	if document != "" {
+		base = p.named[document]
+	}
+	target := base.follow(fragment)
+	if fragment != "" && fragment[0] != '/' {
+		target = p.named["#"+fragment]
+	}
+	// A schema that was pasted into another still refers to its own definitions.
+	for outer := r.at.parent; target == nil && document == "" && strings.HasPrefix(fragment, "/") && outer != nil; outer = outer.parent {
+		target = outer.follow(fragment)
+	}
+	if target == nil {
+		p.fail(fmt.Errorf("$ref %q leads nowhere", text))
+		setExtra(r.from, "$ref", r.at.raw)
+		return
+	}
+	r.from.AllOf = slices.Insert(r.from.AllOf, 0, p.schema(target))
 }
 
 var typeNames = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
 
-func (p *parser) keyword(s *Schema, key string) {
-	switch key {
+// keywordTypes gives the type of each keyword's value, if it has just one.
+var keywordTypes = map[string]string{
+	"$ref": "string", "title": "string", "description": "string", headerKeyword: "string",
+	"pattern": "string", "format": "string", "contentEncoding": "string",
+	"$defs": "object", "definitions": "object", "properties": "object",
+	"examples": "array", "anyOf": "array", "oneOf": "array", "allOf": "array", "enum": "array", "required": "array",
+	"uniqueItems": "boolean", "nullable": "boolean",
+}
+
+func (p *parser) keyword(s *Schema, n *node) error {
+	if want, known := keywordTypes[n.key]; known && n.typeName() != want {
+		if string(n.raw) == "null" || want == "object" && len(n.parts) == 0 && n.typeName() == "array" {
+			return nil // as Go writes a nil slice, and PHP an empty map
+		}
+		return wrongType(n, want)
+	}
+	var text string
+	if n.raw.Kind() == mcpjson.String {
+		text, _ = n.raw.Text()
+	}
+	switch n.key {
 	case "$schema", "$comment":
-		p.raw()
+	case "$id":
+		p.named[strings.TrimSuffix(text, "#")] = n.parent
+	case "$anchor":
+		p.named["#"+text] = n.parent
 	case "$ref":
-		s.Ref = p.text(key)
-	case "$defs":
-		s.Definitions = jsonschema.Definitions{}
-		p.members(key, "object", func() {
-			name := p.text(key)
-			s.Definitions[name] = p.schema(false)
-		})
+		p.references = append(p.references, reference{s, n})
+	case "$defs", "definitions":
+		for _, definition := range n.parts {
+			p.schema(definition)
+		}
 	case "title":
-		s.Title = p.text(key)
+		s.Title = text
 	case "description":
-		s.Description = p.text(key)
+		s.Description = text
 	case "default":
-		s.Default = p.raw()
+		s.Default = n.raw
 	case "examples":
-		s.Examples = p.values(key)
+		s.Examples = values(n)
 	case headerKeyword:
-		setExtra(s, key, p.text(key))
+		setExtra(s, n.key, text)
 	case "type":
-		if s.Type = p.text(key); !slices.Contains(typeNames, s.Type) {
-			p.failf("%q is not a type", s.Type)
+		return p.types(s, n)
+	case "nullable": // OpenAPI's
+		if string(n.raw) == "true" {
+			p.addAlternatives(s, []*Schema{p.part(&Schema{}), null})
 		}
-	case "anyOf":
-		s.AnyOf = []*Schema{}
-		p.members(key, "array", func() { s.AnyOf = append(s.AnyOf, p.schema(false)) })
+	case "anyOf", "oneOf":
+		if !slices.ContainsFunc(n.parts, givesShape) {
+			setExtra(s, n.key, n.raw) // a rule, such as "one of these is required"
+			break
+		}
+		p.addAlternatives(s, p.schemas(n))
+	case "allOf":
+		s.AllOf = append(s.AllOf, p.schemas(n)...)
 	case "enum":
-		s.Enum = p.values(key)
-	case "minimum":
-		s.Minimum = p.number(key)
-	case "maximum":
-		s.Maximum = p.number(key)
-	case "exclusiveMinimum":
-		s.ExclusiveMinimum = p.number(key)
-	case "exclusiveMaximum":
-		s.ExclusiveMaximum = p.number(key)
-	case "multipleOf":
-		if s.MultipleOf = p.number(key); p.err == nil && Rational(s.MultipleOf).Sign() <= 0 {
-			p.failf("%q must be positive, not %s", key, s.MultipleOf)
-		}
-	case "minLength":
-		s.MinLength = p.count(key)
-	case "maxLength":
-		s.MaxLength = p.count(key)
+		s.Enum = values(n)
+	case "const":
+		s.Enum = []any{n.raw}
 	case "pattern":
-		s.Pattern = p.text(key)
+		s.Pattern = text
 	case "format":
-		s.Format = p.text(key)
+		s.Format = text
 	case "contentEncoding":
-		s.ContentEncoding = p.text(key)
+		s.ContentEncoding = text
 	case "items":
-		s.Items = p.schema(false)
-	case "minItems":
-		s.MinItems = p.count(key)
-	case "maxItems":
-		s.MaxItems = p.count(key)
+		if n.raw.Kind() == mcpjson.Array { // a tuple, before 2020-12
+			setExtra(s, "prefixItems", n.raw)
+			break
+		}
+		s.Items = p.schema(n)
 	case "uniqueItems":
-		s.UniqueItems = p.expect(key, "boolean") == true
+		s.UniqueItems = string(n.raw) == "true"
 	case "properties":
 		s.Properties = jsonschema.NewProperties()
-		p.members(key, "object", func() { s.Properties.Set(p.text(key), p.schema(false)) })
+		for _, property := range n.parts {
+			s.Properties.Set(property.key, p.schema(property))
+		}
 	case "required":
-		p.members(key, "array", func() { s.Required = append(s.Required, p.text(key)) })
+		for _, item := range n.parts {
+			name, isText := item.raw.Text()
+			if !isText {
+				return fmt.Errorf("%q must hold strings, not %s", n.key, item.typeName())
+			}
+			s.Required = append(s.Required, name)
+		}
 	case "additionalProperties":
-		s.AdditionalProperties = p.schema(true)
+		if s.AdditionalProperties = jsonschema.FalseSchema; string(n.raw) != "false" {
+			s.AdditionalProperties = p.schema(n)
+		}
 	case "propertyNames":
-		s.PropertyNames = p.schema(false)
+		s.PropertyNames = p.schema(n)
 	default:
-		setExtra(s, key, p.raw())
+		return limit(s, n)
 	}
+	return nil
+}
+
+// givesShape reports whether an alternative says what kind of value it is.
+func givesShape(n *node) bool {
+	return len(n.parts) == 0 || slices.ContainsFunc(n.parts, func(member *node) bool {
+		return slices.Contains([]string{"type", "$ref", "enum", "const", "properties", "items", "anyOf", "oneOf", "allOf"}, member.key)
+	})
+}
+
+func (p *parser) types(s *Schema, n *node) error {
+	list := n.parts
+	if n.raw.Kind() != mcpjson.Array {
+		list = []*node{n}
+	}
+	var each []*Schema
+	for _, item := range list {
+		name, isText := item.raw.Text()
+		if !isText {
+			return fmt.Errorf(`"type" must be of type string, not %s`, item.typeName())
+		} else if !slices.Contains(typeNames, name) {
+			return fmt.Errorf("%q is not a type", name)
+		}
+		each = append(each, &Schema{Type: name})
+	}
+	if len(each) == 1 {
+		s.Type = each[0].Type
+	} else if len(each) > 1 {
+		p.parts = append(p.parts, each...)
+		p.addAlternatives(s, each)
+	}
+	return nil
+}
+
+// addAlternatives requires one of some schemas, beside any that s requires already.
+func (p *parser) addAlternatives(s *Schema, alternatives []*Schema) {
+	if s.AnyOf == nil {
+		s.AnyOf = alternatives
+	} else {
+		s.AllOf = append(s.AllOf, p.part(&Schema{AnyOf: alternatives}))
+	}
+}
+
+func (p *parser) schemas(n *node) (list []*Schema) {
+	for _, part := range n.parts {
+		list = append(list, p.schema(part))
+	}
+	return list
+}
+
+func values(n *node) []any {
+	list := []any{}
+	for _, part := range n.parts {
+		list = append(list, part.raw)
+	}
+	return list
 }
 
 func setExtra(s *Schema, key string, value any) {
@@ -163,63 +267,4 @@ func setExtra(s *Schema, key string, value any) {
 		s.Extras = map[string]any{}
 	}
 	s.Extras[key] = value
-}
-
-// expect reads the start of a keyword's value, which must be of that type.
-func (p *parser) expect(key, want string) json.Token {
-	token := p.token()
-	if got := typeOf(token); got != want {
-		p.failf("%q must be of type %s, not %s", key, want, got)
-	}
-	return token
-}
-
-func typeOf(token json.Token) string {
-	switch token := token.(type) {
-	case string:
-		return "string"
-	case bool:
-		return "boolean"
-	case json.Number:
-		return "number"
-	case json.Delim:
-		if token == '{' {
-			return "object"
-		}
-		return "array"
-	}
-	return "null"
-}
-
-func (p *parser) members(key, want string, read func()) {
-	p.expect(key, want)
-	p.each(read)
-}
-
-func (p *parser) text(key string) string {
-	text, _ := p.expect(key, "string").(string)
-	return text
-}
-
-func (p *parser) values(key string) []any {
-	values := []any{}
-	p.members(key, "array", func() { values = append(values, p.raw()) })
-	return values
-}
-
-func (p *parser) number(key string) json.Number {
-	n, _ := p.expect(key, "number").(json.Number)
-	if Rational(n) == nil {
-		p.failf("the number %.24s is past the limit of %d characters and %d digits of exponent", n, model.MaxNumberLength, model.MaxExponentDigits)
-	}
-	return n
-}
-
-func (p *parser) count(key string) *uint64 {
-	n := p.number(key)
-	if r := Rational(n); r != nil && r.IsInt() && r.Num().IsUint64() {
-		return new(r.Num().Uint64())
-	}
-	p.failf("%q must be a count, not %s", key, n)
-	return nil
 }
