@@ -24,7 +24,7 @@ type Choice struct {
 func (d *Decoder) Choose(choices []Choice) string {
 	kind := d.s.Peek()
 	var inner Raw // an object that repairs take the value for
-	if countKind(choices, kind) == 0 && d.mode != Strict {
+	if countKind(choices, kind) == 0 && d.mode != Strict && d.mode != Tolerant {
 		kind, inner = d.repairedKind(choices)
 	}
 	i := slices.IndexFunc(choices, func(c Choice) bool { return c.Kind == kind })
@@ -33,12 +33,14 @@ func (d *Decoder) Choose(choices []Choice) string {
 	case inner != nil:
 		s := inner.scanner()
 		s.next()
-		i = chooseByKeys(&s, choices)
+		i = chooseByKeys(&s, choices, false)
 	default:
 		i = d.chooseAhead(choices)
 	}
 	if i < 0 || d.s.err != nil {
-		d.mismatch(describeChoices(choices))
+		if d.mode != Tolerant {
+			d.mismatch(describeChoices(choices))
+		}
 		return ""
 	}
 	return choices[i].Name
@@ -101,7 +103,7 @@ func (d *Decoder) chooseAhead(choices []Choice) int {
 	if start < d.readAheadTo && s.ends == nil {
 		s.ends = map[int]int{}
 	}
-	i := chooseByKeys(s, choices)
+	i := chooseByKeys(s, choices, d.mode == Tolerant)
 	if d.spend(0) && s.err == nil {
 		d.readAheadTo = max(d.readAheadTo, s.pos)
 		s.pos, s.depth, s.afterBracket = start, depth, afterBracket
@@ -115,11 +117,14 @@ type tally struct{ required, optional, unknown int }
 // chooseByKeys reads an object's keys until only one choice declares them all.
 // If none fits, it returns the one that declares the most, whose decoder will
 // say what is wrong, or -1 if that is no single one.
-func chooseByKeys(s *Scanner, choices []Choice) int {
+//
+// If tolerant, it reads every key. Of the choices that have all they require, it
+// returns the first that declares the most, or -1 if there is none.
+func chooseByKeys(s *Scanner, choices []Choice, tolerant bool) int {
 	var few [8]tally
 	tallies := slices.Grow(few[:0], len(choices))[:len(choices)]
 	for ok := s.descend(); ok && s.hasNext('}'); {
-		if only := countKey(tallies, choices, view(s.name())); only >= 0 {
+		if only := countKey(tallies, choices, view(s.name())); only >= 0 && !tolerant {
 			return only
 		}
 		if s.colon(); s.ends != nil {
@@ -132,6 +137,10 @@ func chooseByKeys(s *Scanner, choices []Choice) int {
 	for i, t := range tallies {
 		switch declared := t.required + t.optional; {
 		case choices[i].Kind != Object:
+		case tolerant:
+			if t.required >= len(choices[i].Required) && (nearest < 0 || declared > most) {
+				nearest, most = i, declared
+			}
 		case t.unknown == 0 && t.required == len(choices[i].Required):
 			return i
 		case declared > most:

@@ -119,7 +119,7 @@ func (d *Decoder) find(f *frame, name string) int {
 		f.tagged = true
 		return -1
 	}
-	if d.addedByHost(name) {
+	if d.mode == Tolerant || d.addedByHost(name) {
 		return -1
 	}
 	names, indexes := make([]string, 0, len(f.fields)), make([]int, 0, len(f.fields))
@@ -168,7 +168,7 @@ func (d *Decoder) Default(field, text string, decode func(*Decoder)) {
 // one of names. The caller must then read the variant with [Decoder.Object],
 // which passes over the key. After a fault it skips the object and returns "".
 func (d *Decoder) Variant(key string, names ...string) string {
-	if !d.open(Object) {
+	if d.mode == Tolerant && d.s.Peek() != Object || !d.open(Object) {
 		return ""
 	}
 	s, f := &d.s, d.top()
@@ -181,6 +181,10 @@ func (d *Decoder) Variant(key string, names ...string) string {
 	for !found && s.hasNext('}') {
 		found = string(s.name()) == key
 		switch s.colon(); {
+		case found && d.mode == Tolerant:
+			if text, _ := s.Value().Text(); slices.Contains(names, text) {
+				name = text
+			}
 		case found:
 			name = d.Enum(names...)
 		case s.ends != nil:
@@ -189,14 +193,19 @@ func (d *Decoder) Variant(key string, names ...string) string {
 			s.skip()
 		}
 	}
-	if !found {
+	if !found && d.mode != Tolerant {
 		d.Fail("is required, and must be " + oneOf(names, strconv.Quote))
 	}
 	if s.err == nil {
 		d.readAheadTo = max(d.readAheadTo, s.pos)
 		s.pos, s.depth, s.afterBracket = start, depth, true
 	}
-	if d.variantOpen = name != ""; !d.variantOpen {
+	switch d.variantOpen = name != ""; {
+	case d.variantOpen:
+	case d.mode == Tolerant && s.err == nil:
+		s.pos, s.depth, s.afterBracket = f.start, depth-1, false
+		d.frames = d.frames[:len(d.frames)-1]
+	default:
 		d.skipRest()
 		d.last.kind = Invalid
 	}

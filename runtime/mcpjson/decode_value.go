@@ -44,7 +44,10 @@ func (d *Decoder) Date() time.Time { return d.time(formats.WantDate, formats.Par
 
 func (d *Decoder) time(want string, parse func(string) (time.Time, bool)) (t time.Time) {
 	if start, text, ok := d.exactText(want); ok {
-		if t, ok = parse(text); !ok {
+		if t, ok = parse(text); !ok && d.mode == Tolerant {
+			t, ok = parse(text + "Z") // as Python writes a naive time
+		}
+		if !ok {
 			d.reject(start, want)
 		} else if t.Location() != time.UTC {
 			d.s.spent += zoneSize

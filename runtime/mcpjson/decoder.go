@@ -21,6 +21,12 @@ const (
 	// Beyond Repair, a lone string is a list of one, an integer may have leading
 	// zeros, and "" for an optional argument that is not a string is absent.
 	Text
+	// Tolerant is for results, whose schema may have grown since the code that
+	// reads them was written. Beyond Repair, unknown keys are skipped at any depth,
+	// null leaves a field as it is, and a time with no zone is in UTC. For an
+	// unknown variant, [Decoder.Variant] and [Decoder.Choose] return "" with no
+	// fault, and leave the value unread.
+	Tolerant
 )
 
 // A Decoder reads one JSON object into Go values. Each reading method consumes

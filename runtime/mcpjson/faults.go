@@ -54,7 +54,9 @@ func (d *Decoder) addLine(path []byte, problem string) {
 		d.faults = new(Faults)
 	}
 	if len(path) == 0 {
-		path = []byte("arguments")
+		if path = []byte("arguments"); d.mode == Tolerant {
+			path = []byte("result")
+		}
 	}
 	d.faults.lines = append(d.faults.lines[:min(len(d.faults.lines), maxFaults-1)], "- "+shortenPath(path)+": "+problem)
 }

@@ -132,6 +132,8 @@ func (d *Decoder) position(f *frame, offset int) (p position) {
 func (d *Decoder) absent(f *frame) bool {
 	field, rest := &f.fields[f.index], view(d.s.data[d.s.pos:])
 	switch {
+	case d.mode == Tolerant:
+		return rest[0] == 'n' && !field.Nullable
 	case field.Required || d.mode == Strict:
 		return false
 	case rest[0] == 'n':

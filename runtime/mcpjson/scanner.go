@@ -103,6 +103,10 @@ func (s *Scanner) Value() Raw {
 	return s.data[start:s.pos:s.pos]
 }
 
+// Offset returns how many bytes of the input have been consumed. After
+// [Scanner.Key], that is where the member's value starts.
+func (s *Scanner) Offset() int { return s.pos }
+
 // End returns the first error, or an error if any input is left. For too much
 // nesting, the error matches [ErrTooDeep].
 func (s *Scanner) End() error {
