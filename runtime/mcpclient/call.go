@@ -19,12 +19,21 @@ func (c *Client) CallTool(ctx context.Context, name string, args any, opts *Call
 	if err != nil {
 		return nil, fmt.Errorf("the arguments for %s: %w", name, err)
 	}
+	r := request{method: wire.CallTool, params: object{"name": name, "arguments": arguments}, opts: *cmp.Or(opts, &CallOptions{})}
+	result, err := c.do(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return c.decodeToolResult(result)
+}
+
+func (c *Client) decodeToolResult(result mcpjson.Raw) (*mcp.ToolResult, error) {
 	var r struct {
 		mcp.ToolResult
 		Content contentList `json:"content"`
 	}
 	r.Content = contentList{}
-	if err := c.call(ctx, wire.CallTool, object{"name": name, "arguments": arguments}, opts, &r); err != nil {
+	if err := c.decodeResult(wire.CallTool, result, &r); err != nil {
 		return nil, err
 	}
 	r.ToolResult.Content = r.Content
@@ -122,6 +131,10 @@ func (c *Client) call(ctx context.Context, method string, params object, opts *C
 	if err != nil {
 		return err
 	}
+	return c.decodeResult(method, result, into)
+}
+
+func (c *Client) decodeResult(method string, result mcpjson.Raw, into any) error {
 	if absent(result) { // which would pass for an empty success
 		return fmt.Errorf("the server's answer to %s is malformed: the result is null", method)
 	}

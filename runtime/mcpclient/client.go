@@ -16,13 +16,15 @@ import (
 type Client struct {
 	opts        Options
 	transport   transport
-	intercepted Sender // the interceptors around afterInterceptors
+	lines       *stream // the transport, if it is one message a line
+	intercepted Sender  // the interceptors around afterInterceptors
 	server      atomic.Pointer[ServerInfo]
 
 	// lifetime ends with the connection, and its cause says why.
 	lifetime context.Context
 	end      context.CancelCauseFunc
 
+	declared   atomic.Pointer[declaration]
 	lastID     atomic.Int64
 	callbacks  sync.Mutex // held around Options.Log and Options.Warn
 	background sync.WaitGroup

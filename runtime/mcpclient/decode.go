@@ -52,15 +52,20 @@ func encodeObject(v any) (mcpjson.Raw, error) {
 
 // toObject returns the members of such a value, each as an mcpjson.Raw.
 func toObject(v any) (object, error) {
-	data, err := encodeObject(v)
-	if err != nil {
-		return nil, err
+	data, isText := v.(mcpjson.Raw)
+	if !isText || data.Kind() != mcpjson.Object {
+		var err error
+		if data, err = encodeObject(v); err != nil {
+			return nil, err
+		}
 	}
-	var members map[string]mcpjson.Raw
-	err = json.Unmarshal(data, &members)
-	o := make(object, len(members))
-	for name, value := range members {
-		o[name] = value
+	var s mcpjson.Scanner
+	s.Reset(data, 0)
+	s.Enter()
+	o := object{}
+	for key, ok := s.Key(); ok; key, ok = s.Key() {
+		name := string(key)
+		o[name] = s.Value()
 	}
-	return o, err
+	return o, s.End()
 }

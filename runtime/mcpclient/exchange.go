@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/http"
 	"time"
 
@@ -24,7 +23,7 @@ const (
 	drainTimeout = 100 * time.Millisecond
 )
 
-// An object is a JSON object on its way out.
+// An object is a JSON object on its way out. An mcpjson.Raw in it is valid JSON.
 type object = map[string]any
 
 // An outgoing is a message for the server.
@@ -44,6 +43,7 @@ type request struct {
 	revision wire.Revision // default: the connection's
 	header   http.Header   // from interceptors and mirrored arguments
 	opts     CallOptions
+	parts    *resultParts // if not nil, set by each exchange
 
 	relayed       relay.Request // nil unless package mcpproxy makes it for a caller
 	subscription  *Subscription // that a subscriptions/listen feeds
@@ -62,6 +62,7 @@ type exchange struct {
 
 	done   chan struct{} // closed once result or err is set
 	result mcpjson.Raw
+	parts  resultParts
 	err    error
 }
 
@@ -109,26 +110,24 @@ func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, erro
 	c.pending[x.id] = x
 	c.mu.Unlock()
 
-	// The send outlives an answered request, by at most drainTimeout.
-	sendCtx, abort := context.WithCancel(context.WithoutCancel(ctx))
-	sent := make(chan struct{})
-	go func() {
-		defer close(sent)
-		defer abort()
-		defer context.AfterFunc(c.lifetime, abort)()
-		if err := c.transport.send(sendCtx, m); err != nil && sendCtx.Err() == nil {
-			c.finish(x.id, nil, err)
+	sent, abort := alreadySent, func() {}
+	if c.lines == nil {
+		sent, abort = c.sendAside(ctx, m)
+	} else if err := c.lines.send(ctx, m); err != nil {
+		if ctx.Err() != nil {
+			err = c.abandonedError(ctx, r.method)
 		}
-	}()
+		c.finish(x.id, nil, err)
+	}
 
 	for {
 		select {
 		case p := <-x.progress:
 			r.opts.Progress(p)
 		case <-x.done:
-			if sendCtx.Err() == nil {
-				timer := time.AfterFunc(drainTimeout, abort)
-				context.AfterFunc(sendCtx, func() { timer.Stop() })
+			drain(sent, abort)
+			if r.parts != nil {
+				*r.parts = x.parts
 			}
 			for {
 				select {
@@ -149,40 +148,39 @@ func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, erro
 	}
 }
 
-// compose turns a request into a message with a new id.
-func (c *Client) compose(r request) (*outgoing, error) {
-	x := &exchange{id: c.lastID.Add(1), subscription: r.subscription, relayed: r.relayed, done: make(chan struct{})}
-	m := &outgoing{method: r.method, params: object{}, revision: r.revision, header: r.header, exchange: x}
-	meta := object{}
-	maps.Copy(meta, r.opts.Meta)
-	if r.opts.Progress != nil {
-		x.progress = make(chan Progress, progressQueue)
-		meta[wire.MetaProgressToken] = x.id
-	}
-	if m.revision.Modern() {
-		meta[wire.MetaVersion] = m.revision.String()
-		meta[wire.MetaClientInfo] = c.identity()
-		var level string
-		if r.relayed != nil {
-			meta[wire.MetaCapabilities], level = r.relayed.Declared()
-		} else if meta[wire.MetaCapabilities] = c.capabilities(m.revision); c.opts.Log != nil {
-			level = string(c.opts.LogLevel)
+// sendAside sends a request on another goroutine, as an HTTP transport reads the
+// response too. sent is closed when that has ended, which abort brings about.
+func (c *Client) sendAside(ctx context.Context, m *outgoing) (sent <-chan struct{}, abort func()) {
+	ctx, abort = context.WithCancel(context.WithoutCancel(ctx))
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer abort()
+		defer context.AfterFunc(c.lifetime, abort)()
+		if err := c.transport.send(ctx, m); err != nil && ctx.Err() == nil {
+			c.finish(m.exchange.id, nil, err)
 		}
-		if level != "" {
-			meta[wire.MetaLogLevel] = level
-		}
-	}
-	maps.Copy(m.params, r.params)
-	if len(meta) > 0 {
-		m.params["_meta"] = meta
-	}
-	var err error
-	m.body, err = encode(envelope{Version: "2.0", ID: x.id, Method: r.method, Params: m.params})
-	return m, err
+	}()
+	return ended, abort
 }
 
-// An envelope is the JSON form of an outgoing message. The id comes early, so
-// that a server can name it when it refuses a message for its size.
+// drain lets a send outlive its answered request, by at most drainTimeout.
+func drain(sent <-chan struct{}, abort func()) {
+	select {
+	case <-sent:
+	default:
+		time.AfterFunc(drainTimeout, abort)
+	}
+}
+
+// alreadySent stands for the end of a send that needed no goroutine.
+var alreadySent = func() <-chan struct{} {
+	sent := make(chan struct{})
+	close(sent)
+	return sent
+}()
+
+// An envelope is the JSON form of a notification or a response.
 type envelope struct {
 	Version string     `json:"jsonrpc"`
 	ID      any        `json:"id,omitempty"`
@@ -205,7 +203,7 @@ func (c *Client) post(ctx context.Context, e envelope) error {
 }
 
 // finish ends an exchange, and reports whether it was still open.
-func (c *Client) finish(id int64, result mcpjson.Raw, err error) bool {
+func (c *Client) finish(id int64, answer *incoming, err error) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	x := c.pending[id]
@@ -213,7 +211,9 @@ func (c *Client) finish(id int64, result mcpjson.Raw, err error) bool {
 		return false
 	}
 	delete(c.pending, id)
-	x.result, x.err = result, err
+	if x.err = err; answer != nil {
+		x.result, x.parts = answer.Result, answer.parts
+	}
 	close(x.done)
 	return true
 }

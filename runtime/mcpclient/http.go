@@ -3,7 +3,6 @@ package mcpclient
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -106,7 +105,7 @@ func (s *httpServer) do(ctx context.Context, method string, u *url.URL, header h
 	// A body that was not read whole may have had an id in its rest.
 	failure.hasID = err != nil || len(text) == maxErrorBody || !absent(mcpjson.Raw(text).Get("id"))
 	var m incoming
-	if json.Unmarshal(text, &m) == nil && bytes.HasPrefix(m.Error, []byte("{")) {
+	if m.parse(text) && bytes.HasPrefix(m.Error, []byte("{")) {
 		failure.cause = decodeError(m.Error)
 	} else if mediaType(resp) != "text/html" {
 		failure.text = excerpt(text)

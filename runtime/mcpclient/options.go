@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -91,6 +92,9 @@ type Options struct {
 	// bytes can decode to 300. What stays JSON is not counted: a tool's structured
 	// content, and the result of [Client.Do]. Default: 1,000,000.
 	MaxValues int
+	// MaxDecodedBytes limits the memory that one result takes in the types of a
+	// generated client. Default: 8 times MaxMessageBytes.
+	MaxDecodedBytes int
 	// MaxAsks limits the asks of one round, and the server's unanswered requests.
 	// Default: 1,024.
 	MaxAsks int
@@ -146,7 +150,7 @@ func (o *Options) resolve() (Options, error) {
 	if r.Protocol != "" && r.pin() == 0 {
 		return r, fmt.Errorf("unknown protocol revision %q; use one of %s", r.Protocol, strings.Join(wire.Revisions(wire.Rev20241105), ", "))
 	}
-	if min(r.ConnectTimeout, r.ProbeTimeout, r.CloseTimeout) < 0 || min(r.MaxMessageBytes, r.MaxValues, r.MaxAsks, r.MaxPages, r.MaxRounds) < 0 {
+	if min(r.ConnectTimeout, r.ProbeTimeout, r.CloseTimeout) < 0 || min(r.MaxMessageBytes, r.MaxValues, r.MaxDecodedBytes, r.MaxAsks, r.MaxPages, r.MaxRounds) < 0 {
 		return r, errors.New("a timeout or limit in mcpclient.Options is negative")
 	}
 	if slices.ContainsFunc(r.Interceptors, func(i Interceptor) bool { return i == nil }) {
@@ -167,6 +171,7 @@ func (o *Options) resolve() (Options, error) {
 	r.MaxMessageBytes = cmp.Or(r.MaxMessageBytes, 64<<20)
 	r.RetryTimeout = cmp.Or(r.RetryTimeout, time.Minute)
 	r.MaxValues = cmp.Or(r.MaxValues, 1_000_000)
+	r.MaxDecodedBytes = cmp.Or(r.MaxDecodedBytes, 8*min(r.MaxMessageBytes, math.MaxInt/8))
 	r.MaxAsks = cmp.Or(r.MaxAsks, 1024)
 	r.MaxPages = cmp.Or(r.MaxPages, 10_000)
 	r.MaxRounds = cmp.Or(r.MaxRounds, 100)

@@ -112,6 +112,7 @@ func spawn(c *Client, command Command) (err error) {
 		stderr: tail{copyTo: command.Stderr},
 		exited: make(chan struct{}), outputClosed: make(chan struct{}), stopped: make(chan struct{}),
 	}
+	p.writeNow = writerWithoutWaiting(ours[0])
 	c.transport = p
 	go p.supervise()
 	return nil

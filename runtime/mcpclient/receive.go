@@ -15,15 +15,6 @@ import (
 // maxQueuedText limits the text that a queued notification holds on to.
 const maxQueuedText = 8 << 10
 
-// An incoming is a message from the server.
-type incoming struct {
-	ID     mcpjson.Raw `json:"id"`
-	Method string      `json:"method"`
-	Params mcpjson.Raw `json:"params"`
-	Result mcpjson.Raw `json:"result"`
-	Error  mcpjson.Raw `json:"error"`
-}
-
 func absent(raw mcpjson.Raw) bool { return wire.Absent(raw) }
 
 // ourID reads one of the client's ids, which some servers echo as a string.
@@ -34,7 +25,7 @@ func ourID(raw mcpjson.Raw) int64 {
 }
 
 // receive handles a message or a batch. If it came in the response to an HTTP
-// request, via is that request's exchange.
+// request, via is that request's exchange. A result goes on sharing data's memory.
 func (c *Client) receive(data []byte, via *exchange) {
 	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if len(data) == 0 {
@@ -56,7 +47,7 @@ func (c *Client) receive(data []byte, via *exchange) {
 
 func (c *Client) receiveOne(data []byte, via *exchange) bool {
 	var m incoming
-	if json.Unmarshal(data, &m) != nil || m.Method == "" && m.Result == nil && m.Error == nil {
+	if !m.parse(data) || m.Method == "" && m.Result == nil && m.Error == nil {
 		c.warn("skipped output of the server that is not JSON-RPC: %q", excerpt(data))
 		return false
 	}
@@ -66,7 +57,8 @@ func (c *Client) receiveOne(data []byte, via *exchange) bool {
 	case absent(m.ID):
 		c.receiveNotification(m.Method, m.Params, via)
 	default:
-		c.serve(&m, via)
+		// It waits for its answer, and must hold no more than is counted for it.
+		c.serve(&incoming{ID: bytes.Clone(m.ID), Method: m.Method, Params: bytes.Clone(m.Params)}, via)
 	}
 	return true
 }
@@ -74,7 +66,7 @@ func (c *Client) receiveOne(data []byte, via *exchange) bool {
 func (c *Client) receiveResponse(m *incoming, via *exchange) {
 	id := ourID(m.ID)
 	if absent(m.Error) {
-		c.finish(id, m.Result, nil)
+		c.finish(id, m, nil)
 		return
 	}
 	err := decodeError(m.Error)

@@ -17,12 +17,15 @@ func (c *Client) perform(ctx context.Context, r request) (mcpjson.Raw, error) {
 		return c.roundTrip(ctx, r)
 	}
 	params := r.params
+	if r.parts == nil {
+		r.parts = new(resultParts)
+	}
 	for round := 0; ; round++ {
 		result, err := c.roundTripWithToolHeaders(ctx, r)
 		if err != nil || r.relayed != nil {
 			return result, err
 		}
-		resultType := result.Get("resultType")
+		resultType := r.parts.of(result).resultType
 		switch kind, _ := resultType.Text(); {
 		case absent(resultType) || string(resultType) == `""` || kind == "complete":
 			return result, nil

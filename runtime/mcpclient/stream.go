@@ -38,7 +38,11 @@ type stream struct {
 	client *Client
 	r      io.ReadCloser
 	w      io.WriteCloser
-	lines  chan line
+	// writeNow, if not nil, writes what w takes without waiting, and counts it.
+	writeNow func([]byte) int
+
+	turn  contextMutex // held from the first byte of a line to its last
+	lines chan line    // passes the rest of a line, and the turn, to write
 }
 
 type line struct {
@@ -47,30 +51,48 @@ type line struct {
 }
 
 func newStream(c *Client, r io.ReadCloser, w io.WriteCloser) *stream {
-	return &stream{client: c, r: r, w: w, lines: make(chan line)}
+	c.lines = &stream{client: c, r: r, w: w, turn: newContextMutex(), lines: make(chan line, 1)}
+	return c.lines
 }
 
-// send leaves the writing to another goroutine, so that a caller can give up
-// on a server that is not reading, and no line is ever left half written.
+// send leaves any writing that might wait to another goroutine, so that a caller
+// can give up on a server that is not reading, and no line is ever left half
+// written. If it fails for a request, nothing of that was written.
 func (s *stream) send(ctx context.Context, m *outgoing) error {
-	l := line{text: m.body}
-	if m.exchange == nil {
-		l.written = make(chan struct{})
-	}
-	for lines := s.lines; ; lines = nil {
-		select {
-		case lines <- l:
-			if l.written == nil {
-				return nil
-			}
-		case <-l.written:
-			return nil
-		case <-ctx.Done():
-			return contextError(ctx)
-		case <-s.client.lifetime.Done():
-			return context.Cause(s.client.lifetime)
+	select {
+	case s.turn <- struct{}{}:
+	default: // which is much dearer
+		if err := s.await(ctx, s.turn, nil); err != nil {
+			return err
 		}
 	}
+	l := line{text: m.body}
+	if s.writeNow != nil {
+		if l.text = l.text[s.writeNow(l.text):]; len(l.text) == 0 {
+			s.turn.unlock()
+			return nil
+		}
+	}
+	if m.exchange != nil {
+		s.lines <- l
+		return nil
+	}
+	l.written = make(chan struct{})
+	s.lines <- l
+	return s.await(ctx, nil, l.written)
+}
+
+// await takes the turn or waits for a line to be written, whichever is not nil.
+func (s *stream) await(ctx context.Context, turn contextMutex, written <-chan struct{}) error {
+	select {
+	case turn <- struct{}{}:
+	case <-written:
+	case <-ctx.Done():
+		return contextError(ctx)
+	case <-s.client.lifetime.Done():
+		return context.Cause(s.client.lifetime)
+	}
+	return nil
 }
 
 // write writes lines until it cannot, and says why.
@@ -81,6 +103,7 @@ func (s *stream) write() error {
 			if _, err := s.w.Write(l.text); err != nil {
 				return fmt.Errorf("writing to the server: %w", err)
 			}
+			s.turn.unlock()
 			if l.written != nil {
 				close(l.written)
 			}
