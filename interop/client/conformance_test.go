@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
@@ -32,18 +32,28 @@ func TestMain(m *testing.M) {
 	}
 }
 
+// runSuite runs scenarios side by side, with this binary as the client.
+func runSuite(t *testing.T, args ...string) judge.Report {
+	return judge.RunSuite(t, "client", append(args, "--command", self(t), "--timeout", "300000")...)
+}
+
 func TestConformanceScenarios(t *testing.T) {
+	reports := map[string]judge.Report{
+		"2025-03-26": runSuite(t, "--spec-version", "2025-03-26", "--suite", "backcompat"),
+		"2025-06-18": runSuite(t, "--spec-version", "2025-06-18", "--suite", "auth"),
+	}
 	for _, revision := range judge.Revisions {
 		t.Run(revision, func(t *testing.T) {
-			// One at a time, as sse-retry measures how long the client waits.
-			for _, name := range judge.Scenarios(t, "client", revision) {
-				if !strings.HasPrefix(name, "auth/") {
-					report := judge.RunSuite(t, "client", "--scenario", name, "--spec-version", revision, "--command", self(t))
-					report.Require(t, []string{name})
-				}
+			report := runSuite(t, "--requirements", revision)
+			// It measures how long the client waits, so its verdict is from a run alone.
+			if _, ok := report["sse-retry"]; ok {
+				report["sse-retry"] = runSuite(t, "--spec-version", revision, "--scenario", "sse-retry")["sse-retry"]
 			}
+			report.Require(t, judge.Scenarios(t, "client", revision), "auth/*")
+			reports[revision] = report
 		})
 	}
+	requireSignIns(t, reports)
 }
 
 type toolCall struct {
@@ -52,12 +62,27 @@ type toolCall struct {
 }
 
 // exercise uses all that a server offers. It is told neither the scenario nor
-// the revision: only the calls, where the suite dictates them.
+// the revision: only credentials, and the calls where the suite dictates them.
 func exercise(ctx context.Context, url string) error {
+	var given struct {
+		credentials
+		ToolCalls []toolCall
+	}
+	if text := os.Getenv("MCP_CONFORMANCE_CONTEXT"); text != "" {
+		if err := json.Unmarshal([]byte(text), &given); err != nil {
+			return err
+		}
+	}
+	signIn, err := given.transport(url)
+	if err != nil {
+		return err
+	}
 	c, err := mcpclient.Dial(ctx, url, &mcpclient.Options{
-		Ask:    func(context.Context, mcpclient.Form) (any, error) { return nil, nil },
-		Roots:  func(context.Context) ([]mcp.Root, error) { return nil, nil },
-		Sample: sample,
+		HTTPClient:   signIn.Client(),
+		ProbeTimeout: time.Minute, // the mocks share one busy process
+		Ask:          func(context.Context, mcpclient.Form) (any, error) { return nil, nil },
+		Roots:        func(context.Context) ([]mcp.Root, error) { return nil, nil },
+		Sample:       sample,
 	})
 	if err != nil {
 		return err
@@ -67,12 +92,6 @@ func exercise(ctx context.Context, url string) error {
 	tools, err := mcpclient.Collect(c.Tools(ctx))
 	if err != nil {
 		return err
-	}
-	var given struct{ ToolCalls []toolCall }
-	if text := os.Getenv("MCP_CONFORMANCE_CONTEXT"); text != "" {
-		if err := json.Unmarshal([]byte(text), &given); err != nil {
-			return err
-		}
 	}
 	if given.ToolCalls == nil {
 		given.ToolCalls = callsOf(tools)

@@ -72,7 +72,8 @@ type Options struct {
 	// the client is closed.
 	Warn func(error)
 
-	// ConnectTimeout limits connecting, a server's start included. Default: 1 min.
+	// ConnectTimeout limits connecting, a server's start included, but not the time
+	// that package mcpoauth spends signing in. Default: 1 min.
 	ConnectTimeout time.Duration
 	// ProbeTimeout is how long a server has to answer server/discover before
 	// the client tries initialize. Default: 5 s.
