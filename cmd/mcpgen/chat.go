@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -32,19 +30,22 @@ OPENAI_API_KEY and OPENAI_MODEL, or give the flags. Each line of input is a
 question or a /command; /help lists those, and the servers' prompts.
 
 A tool that is not read-only runs only if you agree at a terminal, or with --yes.`,
-		example: "mcpgen chat -- go run .\nmcpgen chat --config mcp.json --resources keyword -m \"What is new in finance?\"",
+		example: "mcpgen chat -- go run .\nmcpgen chat --json --history talk.json --config mcp.json --resources keyword -m \"What is new in finance?\"",
 		setup:   func(flags *pflag.FlagSet) runFunc { return newChatFlags(flags).run },
 	}
 }
 
 type chatFlags struct {
-	flags    *pflag.FlagSet
-	servers  servers.Flags
-	agent    mcpagent.Options
-	message  string
-	strategy string
-	matches  []string
-	yes      bool
+	flags       *pflag.FlagSet
+	servers     servers.Flags
+	agent       mcpagent.Options
+	message     string
+	strategy    string
+	matches     []string
+	yes         bool
+	json        bool
+	history     string
+	temperature float64
 }
 
 func newChatFlags(flags *pflag.FlagSet) *chatFlags {
@@ -52,13 +53,22 @@ func newChatFlags(flags *pflag.FlagSet) *chatFlags {
 	e, r := &f.agent.Endpoint, &f.agent.Resources
 	flags.StringVarP(&f.message, "message", "m", "", "ask one `QUESTION`, or run one /prompt, and exit")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "run every tool without asking")
+	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each question: the answer, the calls and the tokens used")
+	flags.StringVar(&f.history, "history", "", "go on from the conversation in `FILE`, and save it there after each question")
 	// The environment is read later: as a default, the key would be in the help.
 	flags.StringVar(&e.BaseURL, "base-url", "", "reach the model at `URL` (default $OPENAI_BASE_URL)")
 	flags.StringVar(&e.APIKey, "api-key", "", "send `KEY`; other users can see a command line (default $OPENAI_API_KEY)")
 	flags.StringVar(&e.Model, "model", "", "use the model called `NAME` (default $OPENAI_MODEL)")
+	flags.StringVar((*string)(&e.API), "api", "", "speak the API called `NAME`: chat or responses (default: what the model needs)")
+	flags.StringVar(&e.ReasoningEffort, "reasoning-effort", "", "have the model think at `LEVEL`, such as none, low or high")
+	flags.Float64Var(&f.temperature, "temperature", 0, "sample at the temperature `X` (default: the model's own)")
+	flags.IntVar(&e.MaxOutputTokens, "max-output-tokens", 0, "limit each reply, with its reasoning, to `N` tokens")
+	flags.StringSliceVar(&f.agent.Tools, "tools", nil, "offer only these `TOOLS`, each TOOL or SERVER:TOOL, where * is any text")
+	flags.BoolVar(&f.agent.Images, "images", false, "send the model the images of results and prompts")
 	flags.StringVar(&f.agent.System, "system", "", "start the system message with `TEXT`")
 	flags.IntVar(&f.agent.MaxSteps, "max-steps", 20, "stop after `N` replies of the model to one question")
 	flags.IntVar(&f.agent.MaxTools, "max-tools", 128, "refuse to offer more than `N` tools")
+	flags.IntVar(&f.agent.MaxParallelCalls, "max-parallel-calls", 8, "run at most `N` read-only calls at once")
 	flags.IntVar(&f.agent.MaxResultBytes, "max-result-bytes", 64<<10, "give the model at most `N` bytes of a tool's result")
 	flags.StringVar(&f.strategy, "resources", "none", "choose a question's resources by `STRATEGY`: keyword, model or embedding")
 	flags.IntVar(&r.MaxCount, "max-resources", 3, "attach at most `N` resources to a question")
@@ -93,6 +103,7 @@ func (f *chatFlags) run(ctx context.Context, args []string, std streams) error {
 	session := chat.Session{
 		Agent: f.agent, Out: std.out, Terminal: terminal.New(std.in, std.err),
 		Attended: isFile && term.IsTerminal(int(in.Fd())), Yes: f.yes, Timeout: f.servers.Timeout,
+		JSON: f.json, History: f.history,
 	}
 	session.Agent.Servers, err = f.connect(ctx, specs, session.Terminal)
 	defer closeServers(session.Agent.Servers, session.Terminal)
@@ -102,13 +113,13 @@ func (f *chatFlags) run(ctx context.Context, args []string, std streams) error {
 		err = session.Once(ctx, f.message)
 	case session.Attended:
 		// Ctrl-C stops a reply, and no longer the program.
-		interrupts := make(chan os.Signal, 1)
-		signal.Notify(interrupts, os.Interrupt)
-		defer signal.Stop(interrupts)
+		signals := make(chan os.Signal, 1)
+		signal.Notify(signals, os.Interrupt)
+		defer signal.Stop(signals)
 		var stop context.CancelFunc
 		ctx, stop = signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM)
 		defer stop()
-		session.Interrupts = interrupts
+		session.Interrupts = withoutRepeats(ctx, signals)
 		fallthrough
 	default:
 		err = session.Loop(ctx)
@@ -125,6 +136,12 @@ func (f *chatFlags) run(ctx context.Context, args []string, std streams) error {
 func (f *chatFlags) findEndpoint() error {
 	e, env := &f.agent.Endpoint, mcpagent.EndpointFromEnv()
 	e.BaseURL, e.APIKey, e.Model = cmp.Or(e.BaseURL, env.BaseURL), cmp.Or(e.APIKey, env.APIKey), cmp.Or(e.Model, env.Model)
+	if f.flags.Changed("temperature") {
+		e.Temperature = &f.temperature
+	}
+	if f.flags.Changed("max-output-tokens") && e.MaxOutputTokens < 1 {
+		return usagef("--max-output-tokens must be at least 1")
+	}
 	switch err := e.Check(); {
 	case errors.Is(err, mcpagent.ErrNoEndpoint):
 		return usagef(`chat needs a model, and has neither a URL nor a key for one
@@ -145,10 +162,14 @@ func (f *chatFlags) check() error {
 	if f.flags.Changed("message") && strings.TrimSpace(f.message) == "" {
 		return usagef("the question of -m is empty")
 	}
-	for _, name := range []string{"max-steps", "max-tools", "max-result-bytes", "max-resources", "max-resource-bytes"} {
+	for _, name := range []string{"max-steps", "max-tools", "max-parallel-calls", "max-result-bytes", "max-resources", "max-resource-bytes"} {
 		if n, _ := f.flags.GetInt(name); n < 1 {
 			return usagef("--%s must be at least 1", name)
 		}
+	}
+	// With no server, this finds only what is wrong in the flags.
+	if _, err := mcpagent.New(mcpagent.Options{Endpoint: f.agent.Endpoint, Tools: f.agent.Tools}); err != nil {
+		return usagef("--tools: %v", err)
 	}
 	r := &f.agent.Resources
 	if !(r.MinSimilarity > 0 && r.MinSimilarity <= 1) {
@@ -177,61 +198,4 @@ func (f *chatFlags) check() error {
 		r.Patterns = append(r.Patterns, mcpagent.Pattern{Regexp: re, URI: m[2]})
 	}
 	return nil
-}
-
-// connect starts the servers side by side. With an error, it still returns
-// those that must be closed.
-func (f *chatFlags) connect(ctx context.Context, specs []servers.Spec, t *terminal.Terminal) ([]mcpagent.Server, error) {
-	connected, errs := make([]mcpagent.Server, len(specs)), make([]error, len(specs))
-	var wg sync.WaitGroup
-	for i, spec := range specs {
-		// A child could print the key. One that needs it gets it from its "env".
-		spec.Command.Env = append([]string{"OPENAI_API_KEY="}, spec.Command.Env...)
-		wg.Go(func() {
-			client, err := f.servers.Connect(ctx, spec, t)
-			if err != nil {
-				errs[i] = fmt.Errorf("server %s: %w", spec.Name, err)
-				return
-			}
-			connected[i] = mcpagent.Server{Name: spec.Name, Client: client}
-		})
-	}
-	wg.Wait()
-	useOwnNames(connected, specs)
-	return slices.DeleteFunc(connected, func(s mcpagent.Server) bool { return s.Client == nil }), errors.Join(errs...)
-}
-
-// useOwnNames calls the servers that the user has not named what they call
-// themselves, which says more than "go", "npx" or "localhost". None gets the
-// name of another, since approvals go by name.
-func useOwnNames(connected []mcpagent.Server, specs []servers.Spec) {
-	taken := map[string]bool{}
-	for _, spec := range specs {
-		if spec.Configured {
-			taken[spec.Name] = true
-		}
-	}
-	for i, s := range connected {
-		if s.Client == nil || specs[i].Configured {
-			continue
-		}
-		stem := cmp.Or(terminal.Line(s.Client.Server().Name), s.Name)
-		name := stem
-		for n := 2; taken[name]; n++ {
-			name = fmt.Sprintf("%s-%d", stem, n)
-		}
-		connected[i].Name, taken[name] = name, true
-	}
-}
-
-func closeServers(all []mcpagent.Server, t *terminal.Terminal) {
-	var wg sync.WaitGroup
-	for _, s := range all {
-		wg.Go(func() {
-			if err := s.Client.Close(); err != nil {
-				t.Notef("warning: server %s: %v", s.Name, err)
-			}
-		})
-	}
-	wg.Wait()
 }

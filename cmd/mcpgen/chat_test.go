@@ -44,20 +44,49 @@ func TestChatWithTheNewsServer(t *testing.T) {
 	}
 	const save = `save_text {"name":"周报.md","text":"疫苗\n"}`
 
-	t.Run("a prompt leads to a saved file", func(t *testing.T) {
-		dir := t.TempDir()
-		model := modeltest.Start(t, modeltest.Fail(429, "", "busy", "Retry-After", "0"), modeltest.Call(save), modeltest.Say("已保存。"))
-		stdout, stderr, status := runChat(t, model, "", "--yes", "-m", "/weekly_digest 医疗", "--", news, "--dir", dir)
-		saved, _ := os.ReadFile(filepath.Join(dir, "周报.md"))
-		if status != 0 || stdout != "已保存。\n" || string(saved) != "疫苗\n" || !strings.Contains(stderr, "attached news://医疗") {
-			t.Errorf("status %d, saved %q, output:\n%s%s", status, saved, stdout, stderr)
+	for api, path := range map[string]string{"chat": "/v1/chat/completions", "responses": "/v1/responses"} {
+		t.Run("a prompt leads to a saved file over "+api, func(t *testing.T) {
+			dir := t.TempDir()
+			model := modeltest.Start(t, modeltest.Fail(429, "", "busy", "Retry-After", "0"), modeltest.Call(save), modeltest.Say("已保存。"))
+			stdout, stderr, status := runChat(t, model, "", "--api", api, "--yes", "-m", "/weekly_digest 医疗", "--", news, "--dir", dir)
+			saved, _ := os.ReadFile(filepath.Join(dir, "周报.md"))
+			if status != 0 || stdout != "已保存。\n" || string(saved) != "疫苗\n" || !strings.Contains(stderr, "attached news://医疗") {
+				t.Errorf("status %d, saved %q, output:\n%s%s", status, saved, stdout, stderr)
+			}
+			last := model.Last()
+			if asked := last.Texts("user")[0]; !strings.Contains(asked, "流感疫苗") || !strings.Contains(asked, "weekly digest") {
+				t.Errorf("the model was asked %q", asked)
+			}
+			if schema := string(last.Tools[0].Function.Parameters); !strings.Contains(schema, `"minLength":1`) {
+				t.Errorf("the schema is %s", schema)
+			}
+			if last.URL != path {
+				t.Errorf("the request went to %s", last.URL)
+			}
+		})
+	}
+
+	t.Run("a current model gets the flags, and a later run its history", func(t *testing.T) {
+		history := filepath.Join(t.TempDir(), "talk.json")
+		model := modeltest.Start(t, modeltest.Call(save), modeltest.Say("one"), modeltest.Say("two"))
+		common := []string{"--model", "gpt-6-sol", "--history", history, "--json", "--", news}
+		runChat(t, model, "", append([]string{"--max-output-tokens", "99", "--reasoning-effort", "high", "-m", "save it"}, common...)...)
+		if r := model.Last(); r.URL != "/v1/responses" || r.Effort != "high" || *r.MaxOutputTokens != 99 || r.Temperature != nil {
+			t.Errorf("%s got %s", r.URL, r.Body)
 		}
-		last := model.Last()
-		if asked := last.Texts("user")[0]; !strings.Contains(asked, "流感疫苗") || !strings.Contains(asked, "weekly digest") {
-			t.Errorf("the model was asked %q", asked)
+		stdout, stderr, status := runChat(t, model, "", append([]string{"--reasoning-effort", "none", "--temperature", "0", "--tools", "", "-m", "and?"}, common...)...)
+		if r := model.Last(); status != 0 || !strings.Contains(stdout, `"answer":"two"`) || *r.Temperature != 0 || r.Tools != nil ||
+			!slices.Equal(r.Texts("user"), []string{"save it", "and?"}) {
+			t.Errorf("status %d, request %s, output:\n%s%s", status, r.Body, stdout, stderr)
 		}
-		if schema := string(last.Tools[0].Function.Parameters); !strings.Contains(schema, `"minLength":1`) {
-			t.Errorf("the schema is %s", schema)
+	})
+
+	t.Run("one dead server among several is a warning", func(t *testing.T) {
+		dead := httptest.NewServer(http.NotFoundHandler())
+		defer dead.Close()
+		stdout, stderr, status := runChat(t, modeltest.Start(t, modeltest.Say("ok")), "", "-m", "hi", "--url", dead.URL, "--", news)
+		if status != 0 || stdout != "ok\n" || !strings.Contains(stderr, "warning: going on without server") {
+			t.Errorf("status %d, output:\n%s%s", status, stdout, stderr)
 		}
 	})
 
@@ -159,6 +188,10 @@ func TestChatConnectsToNothingAfterWrongUsage(t *testing.T) {
 		"--resources keyword --match bank":    "--match needs REGEXP=URI",
 		"--resources keyword --match (=a://b": "missing closing )",
 		"--min-similarity NaN":                "must be above 0",
+		"--api soap":                          "must be chat or responses",
+		"--temperature NaN":                   "temperature must be",
+		"--max-output-tokens 0":               "must be at least 1",
+		"--tools a,:b":                        "neither TOOL nor SERVER:TOOL",
 		"--base-url model":                    "URL must be like",
 	} {
 		_, stderr, status := runChat(t, modeltest.Start(t), "", append(strings.Fields(args), "--url", server.URL)...)

@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/mcpgen/mcpgen/internal/scratch"
 )
@@ -54,4 +56,24 @@ func TestAnInterruptedCommandWritesNothing(t *testing.T) {
 			t.Fatalf("%s left %v, and the README %q", line, entries, text)
 		}
 	}
+}
+
+func TestOneKeyPressCountsOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		signals := make(chan os.Signal)
+		presses := withoutRepeats(t.Context(), signals)
+		for _, step := range []struct {
+			after  time.Duration
+			counts bool
+		}{{0, true}, {0, false}, {repeatWindow / 2, false}, {repeatWindow / 2, true}} {
+			time.Sleep(step.after) // on the fake clock
+			signals <- os.Interrupt
+			synctest.Wait()
+			if counted := len(presses) == 1; counted != step.counts {
+				t.Fatalf("%+v: counted is %t", step, counted)
+			} else if counted {
+				<-presses
+			}
+		}
+	})
 }

@@ -1,5 +1,6 @@
-// Package modeltest is a stand-in for an OpenAI-compatible API, for tests. It
-// plays back scripted replies, and refuses the requests that OpenAI refuses.
+// Package modeltest is a stand-in for OpenAI's chat completions, Responses and
+// embeddings APIs, for tests. It plays back scripted replies, and refuses the
+// requests that OpenAI refuses.
 package modeltest
 
 import (
@@ -17,18 +18,29 @@ import (
 // Key is the one API key that a Model accepts.
 const Key = "sk-stand-in-0123456789"
 
-// A Request is the body of a request for a chat completion.
+// A Request is a request for a reply, of either API.
 type Request struct {
-	Model    string
-	Messages []Message
-	Tools    []Tool
-	Stream   bool
+	Model           string
+	Messages        []Message
+	Tools           []Tool
+	Stream          bool
+	StreamOptions   json.RawMessage `json:"stream_options"`
+	Temperature     *float64
+	Effort          string `json:"reasoning_effort"`
+	MaxOutputTokens *int   `json:"max_completion_tokens"`
+	MaxTokens       *int   `json:"max_tokens"`
+
+	// URL has the path and the query, and Body is what came.
+	URL, Body string `json:"-"`
+	// Reasoning has the ids of the reasoning items that came back.
+	Reasoning []string `json:"-"`
 }
 
 // A Message is one of a request's messages.
 type Message struct {
 	Role       string
 	Content    *string
+	Images     [][]byte   `json:"-"`
 	Reasoning  string     `json:"reasoning_content"`
 	ToolCalls  []ToolCall `json:"tool_calls"`
 	ToolCallID string     `json:"tool_call_id"`
@@ -60,8 +72,9 @@ func (r Request) Texts(role string) (texts []string) {
 	return texts
 }
 
-// A Model serves /v1/chat/completions and /v1/embeddings. An invalid request,
-// or one that the script has no reply for, fails the test.
+// A Model serves /v1/chat/completions, /v1/responses and /v1/embeddings. An invalid
+// request, or one that the script has no reply for, fails the test. One that only
+// the named model refuses does not, as a client cannot know every model.
 type Model struct {
 	// URL is the base URL, if Start made the model.
 	URL string
@@ -104,7 +117,7 @@ func (m *Model) SetTopics(topics ...string) {
 	m.topics = topics
 }
 
-// Requests returns the valid requests for completions so far.
+// Requests returns the valid requests for replies so far.
 func (m *Model) Requests() []Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -149,7 +162,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		return // the client has gone
 	case route == "POST /v1/chat/completions":
-		reply, err = m.complete(body)
+		reply, err = m.reply(r, body, parseRequest)
+	case route == "POST /v1/responses":
+		reply, err = m.reply(r, body, parseResponsesRequest)
 	case route == "POST /v1/embeddings":
 		reply, err = m.embed(body)
 	default:
@@ -162,10 +177,14 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply(w, r)
 }
 
-func (m *Model) complete(body []byte) (http.HandlerFunc, error) {
-	req, err := parseRequest(body)
+func (m *Model) reply(r *http.Request, body []byte, parse func([]byte) (Request, error)) (http.HandlerFunc, error) {
+	req, err := parse(body)
 	if err != nil {
 		return nil, err
+	}
+	req.URL, req.Body = r.URL.RequestURI(), string(body)
+	if reason := req.refusalByModel(); reason != "" {
+		return Fail(http.StatusBadRequest, "unsupported_parameter", reason), nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -29,6 +29,10 @@ func Finish(reason string) string {
 	return `{"choices":[{"index":0,"delta":{},"finish_reason":"` + reason + `"}]}`
 }
 
+// usage is the event with what each reply of Say and Call costs.
+const usage = `{"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":20,` +
+	`"prompt_tokens_details":{"cached_tokens":30},"completion_tokens_details":{"reasoning_tokens":5}}}`
+
 // Done is the last event of a stream.
 const Done = "[DONE]"
 
@@ -43,24 +47,24 @@ func Events(events ...string) http.HandlerFunc {
 	}
 }
 
-// Say replies with text, a character at a time.
+// Say replies with text, a character at a time. Like Call and Hang, it suits either API.
 func Say(text string) http.HandlerFunc {
 	events := []string{Delta(`{"role":"assistant","content":null}`)}
 	for _, r := range text {
 		events = append(events, Words(string(r)))
 	}
-	return Events(append(events, Finish("stop"), `{"choices":[],"usage":{"total_tokens":1}}`, Done)...)
+	return byAPI(append(events, Finish("stop"), usage, Done), sayResponse(text))
 }
 
 // Hang says some text, and then waits for the client to give up.
 func Hang(text string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		Events(Words(text))(w, r)
+		byAPI([]string{Words(text)}, []string{TextDelta(text)})(w, r)
 		<-r.Context().Done()
 	}
 }
 
-var callCount atomic.Int64
+var lastID atomic.Int64
 
 // Call replies with calls, each given as a name, a space and the arguments.
 // Their arguments are streamed in turn, a few characters at a time.
@@ -71,7 +75,7 @@ func Call(calls ...string) http.HandlerFunc {
 		name, arguments, _ := strings.Cut(call, " ")
 		pending[i] = []rune(arguments)
 		const first = `{"tool_calls":[{"index":%d,"id":"call_%d","type":"function","function":{"name":%s,"arguments":""}}]}`
-		events = append(events, Delta(fmt.Sprintf(first, i, callCount.Add(1), encode(name))))
+		events = append(events, Delta(fmt.Sprintf(first, i, lastID.Add(1), encode(name))))
 	}
 	for before := -1; len(events) > before; {
 		before = len(events)
@@ -82,7 +86,7 @@ func Call(calls ...string) http.HandlerFunc {
 			}
 		}
 	}
-	return Events(append(events, Finish("tool_calls"), Done)...)
+	return byAPI(append(events, Finish("tool_calls"), usage, Done), callResponse(calls))
 }
 
 // Fail replies with an error, and any headers as names and values in turn.

@@ -6,21 +6,48 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var functionName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 func parseRequest(body []byte) (req Request, err error) {
-	if err := json.Unmarshal(body, &req); err != nil {
+	if err := decodeStrictly(body, &req); err != nil {
 		return req, err
 	}
+	return req, req.check()
+}
+
+// check applies the rules that the two APIs share.
+func (r Request) check() error {
 	switch {
-	case req.Model == "":
-		return req, errors.New("model is missing")
-	case !req.Stream:
-		return req, errors.New("this stand-in only streams")
+	case r.Model == "":
+		return errors.New("model is missing")
+	case !r.Stream:
+		return errors.New("this stand-in only streams")
+	case r.Temperature != nil && (*r.Temperature < 0 || *r.Temperature > 2):
+		return errors.New("temperature is not between 0 and 2")
+	case !slices.Contains([]string{"", "none", "minimal", "low", "medium", "high", "xhigh", "max"}, r.Effort):
+		return fmt.Errorf("the reasoning effort %q is unknown", r.Effort)
+	case r.MaxOutputTokens != nil && (*r.MaxOutputTokens < 1 || r.MaxTokens != nil):
+		return errors.New("the limit on tokens is below 1, or is given twice")
 	}
-	return req, errors.Join(checkTools(req.Tools), checkMessages(req.Messages))
+	return errors.Join(checkTools(r.Tools), checkMessages(r.Messages))
+}
+
+// refusalByModel returns why a GPT-6 model refuses a valid request, or "".
+func (r Request) refusalByModel() string {
+	reasons := r.Effort != "none"
+	switch {
+	case !strings.HasPrefix(r.Model, "gpt-6"):
+	case r.MaxTokens != nil:
+		return "max_tokens is not supported with this model; use max_completion_tokens"
+	case reasons && r.Tools != nil && strings.Contains(r.URL, "/chat/completions"):
+		return "Function tools with reasoning_effort are not supported for " + r.Model + " in /v1/chat/completions; use /v1/responses"
+	case reasons && r.Temperature != nil:
+		return "temperature is not supported with this model while it reasons"
+	}
+	return ""
 }
 
 func checkTools(tools []Tool) error {

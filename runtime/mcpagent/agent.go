@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	"github.com/sashabaranov/go-openai"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
@@ -29,7 +26,10 @@ const (
 // An Agent is one conversation. It is not safe for concurrent use.
 type Agent struct {
 	opts    Options
-	api     *api
+	model   Model
+	api     *api // nil if the endpoint is not used
+	key     secret
+	usage   Usage
 	tools   *toolbox
 	choose  chooser // nil if no resources are wanted
 	history history
@@ -38,16 +38,32 @@ type Agent struct {
 
 // New returns an agent, or the error in its options. It connects to nothing.
 func New(opts Options) (*Agent, error) {
-	endpoint, err := opts.Endpoint.withDefaults()
-	if err != nil {
-		return nil, err
+	if opts.Model != nil {
+		// The endpoint then serves only embeddings, which name a model of their own.
+		opts.Endpoint.Model = cmp.Or(opts.Endpoint.Model, "unused")
+	}
+	var err error
+	usesEndpoint := opts.Model == nil || opts.Resources.Strategy == ByEmbedding
+	if usesEndpoint {
+		if opts.Endpoint, err = opts.Endpoint.withDefaults(); err != nil {
+			return nil, err
+		}
 	}
 	if opts, err = opts.withDefaults(); err != nil {
 		return nil, err
 	}
-	opts.Endpoint, opts.Servers = endpoint, slices.Clone(opts.Servers)
-	a := &Agent{opts: opts, warned: map[string]bool{}}
-	a.api = newAPI(endpoint, a.warn)
+	patterns, err := parsePatterns(opts.Tools)
+	if err != nil {
+		return nil, err
+	}
+	opts.Servers = slices.Clone(opts.Servers)
+	a := &Agent{opts: opts, model: opts.Model, key: newSecret(opts.Endpoint.APIKey), warned: map[string]bool{}}
+	if usesEndpoint {
+		a.api = newAPI(opts.Endpoint, a.warn)
+	}
+	if a.model == nil {
+		a.model = a.api
+	}
 
 	system := opts.System
 	for i, s := range opts.Servers {
@@ -66,7 +82,7 @@ func New(opts Options) (*Agent, error) {
 		}
 	}
 	a.history.system = strings.TrimSpace(system)
-	a.tools = newToolbox(opts.Servers, opts.MaxTools, a.warnOnce)
+	a.tools = newToolbox(opts.Servers, patterns, opts.MaxTools, a.warnOnce)
 
 	switch opts.Resources.Strategy {
 	case "":
@@ -97,12 +113,12 @@ func (a *Agent) Ask(ctx context.Context, question string) (string, error) {
 	if err != nil {
 		return "", a.publicError(ctx, err)
 	}
-	return a.converse(ctx, []message{{Role: openai.ChatMessageRoleUser, Content: attached + question}})
+	return a.converse(ctx, []Message{{Role: mcp.RoleUser, Text: attached + question}})
 }
 
 // Send is [Agent.Ask] for ready-made messages, such as those of a server's
 // prompt. Their embedded resources are included, and no others are chosen.
-// Images, sounds and other binary content are only described.
+// Binary content is only described, apart from images under [Options.Images].
 func (a *Agent) Send(ctx context.Context, messages []mcp.Message) (string, error) {
 	opening := a.convert(messages)
 	if len(opening) == 0 {
@@ -111,12 +127,14 @@ func (a *Agent) Send(ctx context.Context, messages []mcp.Message) (string, error
 	return a.converse(ctx, opening)
 }
 
-// Reset forgets the conversation. The options, and any embeddings, are kept.
-func (a *Agent) Reset() {
-	a.history.turns, a.api.transport.extras = nil, nil
-}
+// Reset forgets the conversation. The options, the usage and any embeddings are kept.
+func (a *Agent) Reset() { a.history.turns = nil }
 
-func (a *Agent) converse(ctx context.Context, opening []message) (string, error) {
+// Usage returns the tokens of all the model's replies since [New], those that
+// chose resources included. Embeddings and replies that failed are not counted.
+func (a *Agent) Usage() Usage { return a.usage }
+
+func (a *Agent) converse(ctx context.Context, opening []Message) (string, error) {
 	t := a.history.begin(opening)
 	answer, err := a.loop(ctx, t)
 	if err != nil {
@@ -138,18 +156,22 @@ func (a *Agent) loop(ctx context.Context, t *turn) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		switch r.finish {
-		case openai.FinishReasonLength:
+		switch {
+		case r.Truncated:
 			a.warn(errors.New("the reply was cut off at the model's limit on length"))
-		case openai.FinishReasonContentFilter:
+		case r.Filtered:
 			a.warn(errors.New("the reply was cut off by the endpoint's content filter"))
 		}
-		if len(r.calls) == 0 {
-			if r.text == "" {
-				a.warn(errors.New("the model's reply is empty"))
-			}
-			t.say(cmp.Or(r.text, "[No reply.]"))
-			return r.text, nil
+		switch {
+		case len(r.Calls) > maxCalls:
+			return "", errTooManyCalls
+		case len(r.Calls) == 0 && r.Text == "":
+			a.warn(errors.New("the model's reply is empty"))
+			t.say("[No reply.]")
+			return "", nil
+		case len(r.Calls) == 0:
+			t.Replies = append(t.Replies, Message{Role: mcp.RoleAssistant, Text: r.Text, Extra: r.Extra})
+			return r.Text, nil
 		}
 		a.runCalls(ctx, t, r)
 		if err := ctx.Err(); err != nil {
@@ -162,12 +184,9 @@ func (a *Agent) loop(ctx context.Context, t *turn) (string, error) {
 // limitHistory applies Options.MaxHistoryBytes, and forgets what was kept only for
 // calls that are no longer in the history.
 func (a *Agent) limitHistory() error {
-	limit, extras := a.opts.MaxHistoryBytes, a.api.transport.extras
-	ids, names := a.history.calls()
-	maps.DeleteFunc(extras, func(id string, _ []byte) bool { return !ids[id] })
-	a.tools.forgetNames(names)
-
-	dropped, ok := a.history.fit(limit, extras)
+	a.tools.forgetNames(a.history.called())
+	limit := a.opts.MaxHistoryBytes
+	dropped, ok := a.history.fit(limit)
 	if !ok {
 		return fmt.Errorf("%w of %d bytes (MaxHistoryBytes)", errTurnTooLarge, limit)
 	}
@@ -177,11 +196,11 @@ func (a *Agent) limitHistory() error {
 	return nil
 }
 
-func (a *Agent) nextReply(ctx context.Context) (*reply, error) {
+func (a *Agent) nextReply(ctx context.Context) (*Reply, error) {
 	// What is dropped is put back if the turn is too long even alone.
 	all := a.history.turns
 	for {
-		r, err := a.api.complete(ctx, a.history.messages(), a.tools, a.opts.OnText)
+		r, err := a.reply(ctx, Request{System: a.history.system, Messages: a.history.messages(), Functions: a.tools.definitions}, a.opts.OnText)
 		if overflowed(err) && a.history.shorten() {
 			continue
 		}
@@ -194,13 +213,41 @@ func (a *Agent) nextReply(ctx context.Context) (*reply, error) {
 	}
 }
 
+// reply asks the model, and passes its words to show as they come, without the key.
+func (a *Agent) reply(ctx context.Context, req Request, show func(string)) (*Reply, error) {
+	streamed, held := false, ""
+	req.OnText = func(piece string) {
+		var ready string
+		streamed = streamed || piece != ""
+		if ready, held = a.key.split(held + piece); ready != "" {
+			show(ready)
+		}
+	}
+	r, err := a.model.Reply(ctx, &req)
+	if err != nil {
+		return nil, err
+	} else if r == nil {
+		return nil, errors.New("the Model returned neither a reply nor an error")
+	}
+	if !streamed {
+		req.OnText(r.Text)
+	}
+	if held != "" {
+		show(held)
+	}
+	a.usage.add(r.Usage)
+	reply := *r
+	reply.Text = a.key.hide(r.Text)
+	return &reply, nil
+}
+
 // publicError returns what callers get: the context's error if it has ended, and
 // never the API key.
 func (a *Agent) publicError(ctx context.Context, err error) error {
-	return a.api.key.hideError(cmp.Or(ctx.Err(), err))
+	return a.key.hideError(cmp.Or(ctx.Err(), err))
 }
 
-func (a *Agent) warn(err error) { a.opts.Warn(a.api.key.hideError(err)) }
+func (a *Agent) warn(err error) { a.opts.Warn(a.key.hideError(err)) }
 
 // warnOnce is for faults that every question would meet again.
 func (a *Agent) warnOnce(err error) {

@@ -12,6 +12,8 @@ import (
 // maxCalls is the most calls that OpenAI accepts in one message.
 const maxCalls = 128
 
+var errTooManyCalls = fmt.Errorf("the model made over the limit of %d calls in one reply", maxCalls)
+
 // maxSplitName is how far a name that comes in pieces may grow.
 const maxSplitName = 1 << 10
 
@@ -98,7 +100,7 @@ func (a *assembler) add(f fragment) error {
 	}
 	// Each call can be followed by a repeat of its name.
 	if n := len(a.calls); n > 2*maxCalls || n > maxCalls && len(a.finish()) > maxCalls {
-		return fmt.Errorf("the model made over the limit of %d calls in one reply", maxCalls)
+		return errTooManyCalls
 	}
 	return nil
 }

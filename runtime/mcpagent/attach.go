@@ -61,7 +61,7 @@ func (a *Agent) attach(ctx context.Context, question string) (string, error) {
 		text := excerpt(ch, limit)
 		b.WriteString(resourceBlock(ch.URI, a.fit(ch.URI, text, limit)) + "\n\n")
 	}
-	return a.api.key.hide(b.String()), nil
+	return a.key.hide(b.String()), nil
 }
 
 // read returns a resource's text, which is not empty if there is no error.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sashabaranov/go-openai"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
 const choosingRules = `Choose the resources that would help to answer the user's question; do not answer it.
@@ -31,16 +31,13 @@ func (a *Agent) chooseByModel(ctx context.Context, question string, c *catalog) 
 		about := strings.Join(strings.Fields(r.Name+" "+r.Title+": "+r.Description), " ")
 		fmt.Fprintf(&rules, "\n%q %s", r.URI, head(about, 300))
 	}
-	r, err := a.api.complete(ctx, []message{
-		{Role: openai.ChatMessageRoleSystem, Content: rules.String()},
-		{Role: openai.ChatMessageRoleUser, Content: question},
-	}, nil, func(string) {})
+	r, err := a.reply(ctx, Request{System: rules.String(), Messages: []Message{{Role: mcp.RoleUser, Text: question}}}, func(string) {})
 	if err != nil {
 		return nil, err
 	}
 
 	var uris []string
-	arrays := stringArray.FindAllString(r.text[max(0, len(r.text)-maxAnswerBytes):], -1)
+	arrays := stringArray.FindAllString(r.Text[max(0, len(r.Text)-maxAnswerBytes):], -1)
 	if len(arrays) == 0 || json.Unmarshal([]byte(arrays[len(arrays)-1]), &uris) != nil {
 		a.warn(errors.New("attaching nothing: the model did not answer with a list of URIs"))
 		return nil, nil

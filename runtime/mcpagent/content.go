@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sashabaranov/go-openai"
-
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
@@ -58,7 +56,7 @@ func describeBinary(kind, mimeType string, size int) string {
 	return fmt.Sprintf("[%s not shown: %s, %d bytes]", kind, cmp.Or(mimeType, "unknown type"), size)
 }
 
-// contentText returns a block as text, which is all that a tool message holds.
+// contentText returns a block as text.
 func contentText(c mcp.Content) string {
 	switch c.Type {
 	case mcp.ContentText, "":
@@ -76,14 +74,15 @@ func contentText(c mcp.Content) string {
 	return fmt.Sprintf("[content of type %q not shown]", c.Type)
 }
 
-// resultText is never empty, as the library would then leave the content out.
-func resultText(r *mcp.ToolResult) string {
+// resultText is never empty, which endpoints refuse. It adds to images those that
+// the budget allows.
+func resultText(r *mcp.ToolResult, budget *imageBudget, images *[]mcp.Content) string {
 	var parts []string
 	if len(r.Structured) > 0 && strings.TrimSpace(r.Text()) == "" {
 		parts = append(parts, string(r.Structured))
 	}
 	for _, c := range r.Content {
-		parts = append(parts, contentText(c))
+		parts = append(parts, budget.take(c, images))
 	}
 	if text := strings.Join(parts, "\n"); strings.TrimSpace(text) != "" {
 		return text
@@ -91,18 +90,19 @@ func resultText(r *mcp.ToolResult) string {
 	return "[no output]"
 }
 
-// convert returns a prompt's messages in the API's form. Neighbours of one role
+// convert returns a prompt's messages in a model's form. Neighbours of one role
 // are joined, because some endpoints want the roles to alternate.
-func (a *Agent) convert(messages []mcp.Message) (converted []message) {
+func (a *Agent) convert(messages []mcp.Message) (converted []Message) {
 	sizes := make([]int, len(messages))
 	for i, m := range messages {
 		sizes[i] = len(m.Content.Resource.Text)
 	}
 	var text strings.Builder
+	budget := a.opts.imageBudget()
 	for i, limit := range share(a.opts.Resources.MaxBytes, sizes) {
-		c, role := messages[i].Content, openai.ChatMessageRoleUser
+		c, role := messages[i].Content, mcp.RoleUser
 		if messages[i].Role == mcp.RoleAssistant {
-			role = openai.ChatMessageRoleAssistant
+			role = mcp.RoleAssistant
 		}
 		c.Resource.Text = a.fit(c.Resource.URI, c.Resource.Text, limit)
 		block := contentText(c)
@@ -112,11 +112,15 @@ func (a *Agent) convert(messages []mcp.Message) (converted []message) {
 		if len(converted) > 0 && converted[len(converted)-1].Role == role {
 			text.WriteString("\n\n")
 		} else {
-			converted = append(converted, message{Role: role})
+			converted = append(converted, Message{Role: role})
 			text.Reset()
 		}
+		last := &converted[len(converted)-1]
+		if role == mcp.RoleUser { // no API takes images in the model's messages
+			block = budget.take(c, &last.Images)
+		}
 		text.WriteString(block)
-		converted[len(converted)-1].Content = text.String()
+		last.Text = text.String()
 	}
 	return converted
 }

@@ -1,9 +1,9 @@
 // Package mcpagent lets a model use the tools and resources of MCP servers.
 //
-// An [Agent] holds one conversation with any endpoint that speaks OpenAI's chat
-// completions API. For each question it offers the servers' tools as functions,
-// runs the calls that the model makes and hands the results back, until the
-// model answers in words.
+// An [Agent] holds one conversation with an [Endpoint] that speaks OpenAI's chat
+// completions or Responses API, or with any other [Model]. For each question it
+// offers the servers' tools as functions, runs the calls that the model makes and
+// hands the results back, until the model answers in words.
 //
 // A tool that its server does not mark read-only runs only if [Options.Approve]
 // allows it. The API key is removed from all text and errors, but they may hold

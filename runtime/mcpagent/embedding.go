@@ -3,12 +3,11 @@ package mcpagent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/sashabaranov/go-openai"
 )
 
 const (
@@ -103,15 +102,24 @@ func split(title, text string) (passages []passage) {
 
 // embed returns a vector for each input.
 func (c *api) embed(ctx context.Context, model string, inputs []string) ([][]float32, error) {
-	resp, err := c.CreateEmbeddings(ctx, openai.EmbeddingRequest{Model: openai.EmbeddingModel(model), Input: inputs})
+	answer, err := c.post(ctx, "/embeddings", object{"model": model, "input": inputs}, maxEmbeddingsBytes)
 	if err != nil {
+		return nil, fmt.Errorf("embedding with %s: %w", model, err)
+	}
+	defer answer.Body.Close()
+	type embedding struct {
+		Index     int
+		Embedding []float32
+	}
+	var resp struct{ Data []embedding }
+	if err := json.NewDecoder(answer.Body).Decode(&resp); err != nil {
 		return nil, fmt.Errorf("embedding with %s: %w", model, c.explain(err))
 	}
 	if len(resp.Data) != len(inputs) {
 		return nil, fmt.Errorf("%s gave %d embeddings for %d texts", model, len(resp.Data), len(inputs))
 	}
 	// A stable sort also suits the servers that leave the indexes out.
-	slices.SortStableFunc(resp.Data, func(p, q openai.Embedding) int { return cmp.Compare(p.Index, q.Index) })
+	slices.SortStableFunc(resp.Data, func(p, q embedding) int { return cmp.Compare(p.Index, q.Index) })
 	vectors := make([][]float32, len(inputs))
 	for i, e := range resp.Data {
 		if !slices.ContainsFunc(e.Embedding, func(v float32) bool { return v != 0 }) {

@@ -21,10 +21,13 @@ func TestWrongOptionsAreRefused(t *testing.T) {
 	good := Endpoint{BaseURL: "http://model.invalid", Model: "m"}
 	for want, opts := range map[string]Options{
 		"URL must be like":  {Endpoint: Endpoint{BaseURL: modeltest.Key, Model: "m"}},
-		"with no query":     {Endpoint: Endpoint{BaseURL: "http://model.invalid?key=" + modeltest.Key, Model: "m"}},
+		"with no fragment":  {Endpoint: Endpoint{BaseURL: "http://model.invalid#key=" + modeltest.Key, Model: "m"}},
 		"control character": {Endpoint: Endpoint{BaseURL: good.BaseURL, APIKey: modeltest.Key + "\nx", Model: "m"}},
 		"OPENAI_MODEL":      {Endpoint: Endpoint{BaseURL: good.BaseURL}},
 		"MaxSteps":          {Endpoint: good, MaxSteps: -1},
+		"chat or responses": {Endpoint: Endpoint{BaseURL: good.BaseURL, Model: "m", API: "soap"}},
+		"temperature must":  {Endpoint: Endpoint{BaseURL: good.BaseURL, Model: "m", Temperature: new(-1.0)}},
+		"SERVER:TOOL":       {Endpoint: good, Tools: []string{"kit:"}},
 		"has no Client":     {Endpoint: good, Servers: []Server{{}}},
 		"unknown strategy":  {Endpoint: good, Resources: ResourceOptions{Strategy: "luck"}},
 		"needs both":        {Endpoint: good, Resources: ResourceOptions{Patterns: []Pattern{{}}}},
@@ -103,7 +106,7 @@ func TestAReplyMayBeSlowButMayNotStall(t *testing.T) {
 			return &http.Response{StatusCode: http.StatusOK, Body: body}, nil
 		}
 		f := startWith(t, Options{}, modeltest.New(t))
-		f.api.transport.HTTPClient.Transport = roundTripFunc(dribble)
+		f.api.HTTPClient.Transport = roundTripFunc(dribble)
 		_ = f.fail("go", "sent nothing for 5m0s")
 		equal(t, f.shown.String(), "aaa")
 	})

@@ -58,3 +58,32 @@ func scriptedModel() *httptest.Server {
 	replies <- modeltest.Say("Yes, take one.")
 	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (<-replies)(w, r) }))
 }
+
+// firstTool stands for another provider: it calls the first tool, and repeats its result.
+type firstTool struct{}
+
+func (firstTool) Reply(_ context.Context, req *mcpagent.Request) (*mcpagent.Reply, error) {
+	if last := req.Messages[len(req.Messages)-1]; len(last.Calls) > 0 {
+		return &mcpagent.Reply{Text: "Expect " + last.Calls[0].Result + "."}, nil
+	}
+	return &mcpagent.Reply{Calls: []mcpagent.FunctionCall{{Name: req.Functions[0].Name}}}, nil
+}
+
+func ExampleModel() {
+	ctx := context.Background()
+	client := weatherClient(ctx)
+	defer client.Close()
+
+	agent, err := mcpagent.New(mcpagent.Options{
+		Model:   firstTool{},
+		Servers: []mcpagent.Server{{Client: client}},
+		OnText:  func(text string) { fmt.Print(text) },
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := agent.Ask(ctx, "What will the weather be?"); err != nil {
+		log.Fatal(err)
+	}
+	// Output: Expect rain.
+}

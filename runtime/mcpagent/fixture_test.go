@@ -33,7 +33,11 @@ func startWith(t *testing.T, opts Options, model *modeltest.Model) *fixture {
 	t.Helper()
 	f := &fixture{t: t, model: model}
 	e := &opts.Endpoint
-	if e.BaseURL, e.Model = model.URL, "stand-in"; model.URL == "" {
+	if e.Model == "" {
+		e.Model = "stand-in"
+	}
+	// A BaseURL in the options is what follows the model's.
+	if e.BaseURL = model.URL + e.BaseURL; model.URL == "" {
 		e.BaseURL, e.HTTPClient = "http://model.invalid/v1", &http.Client{Transport: model}
 	}
 	if e.APIKey == "" {
@@ -49,6 +53,13 @@ func startWith(t *testing.T, opts Options, model *modeltest.Model) *fixture {
 		t.Fatal(err)
 	}
 	return f
+}
+
+// onEachAPI runs a test with an endpoint of each API.
+func onEachAPI(t *testing.T, test func(t *testing.T, e Endpoint)) {
+	for _, api := range []API{ChatCompletions, Responses} {
+		t.Run(string(api), func(t *testing.T) { test(t, Endpoint{API: api}) })
+	}
 }
 
 func (f *fixture) ask(question string) string {

@@ -3,16 +3,14 @@ package mcpagent
 import (
 	"crypto/rand"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
-	"github.com/sashabaranov/go-openai"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
-type message = openai.ChatCompletionMessage
-
-// A history is a conversation. It grows and shrinks by whole turns, so a call
-// is never parted from its result.
+// A history is a conversation. It grows and shrinks by whole turns.
 type history struct {
 	system string
 	turns  []*turn
@@ -20,17 +18,16 @@ type history struct {
 
 // A turn is a question and all that followed from it.
 type turn struct {
-	opening, rest []message
-	// done has a line for each call, for when the calls cannot be kept.
-	done []string
+	Opening []Message `json:"opening"`
+	Replies []Message `json:"replies"`
 }
 
 func (t *turn) say(text string) {
-	t.rest = append(t.rest, message{Role: openai.ChatMessageRoleAssistant, Content: text})
+	t.Replies = append(t.Replies, Message{Role: mcp.RoleAssistant, Text: text})
 }
 
-func (h *history) begin(opening []message) *turn {
-	t := &turn{opening: opening}
+func (h *history) begin(opening []Message) *turn {
+	t := &turn{Opening: opening}
 	h.turns = append(h.turns, t)
 	return t
 }
@@ -40,33 +37,63 @@ func (h *history) begin(opening []message) *turn {
 func (h *history) abandon(refused bool) {
 	last := len(h.turns) - 1
 	switch t := h.turns[last]; {
-	case len(t.rest) == 0:
+	case len(t.Replies) == 0:
 		h.turns = h.turns[:last]
 	case refused:
-		t.rest = nil
-		t.say(fmt.Sprintf("[Stopped by an error, after these calls:\n%s]", clip(strings.Join(t.done, "\n"), 4<<10)))
+		var done []string
+		for call := range callsIn(t) {
+			done = append(done, fmt.Sprintf("%s %s (failed: %t)", call.Name, clip(call.Arguments, 200), call.Failed))
+		}
+		t.Replies = nil
+		t.say(fmt.Sprintf("[Stopped by an error, after these calls:\n%s]", clip(strings.Join(done, "\n"), 4<<10)))
 	default:
 		// Some endpoints do not let a user's message follow a tool's.
 		t.say("[Stopped before answering.]")
 	}
 }
 
-// size returns the bytes of text in a turn, and of the extras of its calls.
-func (t *turn) size(extras map[string][]byte) (n int) {
-	for _, m := range slices.Concat(t.opening, t.rest) {
-		n += len(m.Content) + len(m.ReasoningContent) + len(m.ToolCallID)
-		for _, call := range m.ToolCalls {
-			n += len(call.ID) + len(call.Function.Name) + len(call.Function.Arguments) + len(extras[call.ID])
+func messagesIn(turns ...*turn) iter.Seq[*Message] {
+	return func(yield func(*Message) bool) {
+		for _, t := range turns {
+			for _, messages := range [][]Message{t.Opening, t.Replies} {
+				for i := range messages {
+					if !yield(&messages[i]) {
+						return
+					}
+				}
+			}
 		}
+	}
+}
+
+func callsIn(turns ...*turn) iter.Seq[*FunctionCall] {
+	return func(yield func(*FunctionCall) bool) {
+		for m := range messagesIn(turns...) {
+			for i := range m.Calls {
+				if !yield(&m.Calls[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// size returns the bytes that a turn holds.
+func (t *turn) size() (n int) {
+	for m := range messagesIn(t) {
+		n += len(m.Text) + len(m.Extra) + imageBytes(m.Images)
+	}
+	for c := range callsIn(t) {
+		n += 2*len(c.ID) + len(c.Name) + len(c.Arguments) + len(c.Extra) + len(c.Result) + imageBytes(c.Images)
 	}
 	return n
 }
 
 // fit drops the oldest turns until the others fit the limit, and returns how many
 // it dropped. If the last turn is too large alone, it drops none and reports false.
-func (h *history) fit(limit int, extras map[string][]byte) (dropped int, ok bool) {
+func (h *history) fit(limit int) (dropped int, ok bool) {
 	for i, t := range slices.Backward(h.turns) {
-		if limit -= t.size(extras); limit >= 0 {
+		if limit -= t.size(); limit >= 0 {
 			continue
 		}
 		if i == len(h.turns)-1 {
@@ -78,17 +105,13 @@ func (h *history) fit(limit int, extras map[string][]byte) (dropped int, ok bool
 	return 0, true
 }
 
-// calls returns the ids and the function names of all the calls.
-func (h *history) calls() (ids, names map[string]bool) {
-	ids, names = map[string]bool{}, map[string]bool{}
-	for _, t := range h.turns {
-		for _, m := range t.rest {
-			for _, call := range m.ToolCalls {
-				ids[call.ID], names[call.Function.Name] = true, true
-			}
-		}
+// called returns the names of the functions that were called.
+func (h *history) called() map[string]bool {
+	names := map[string]bool{}
+	for call := range callsIn(h.turns...) {
+		names[call.Name] = true
 	}
-	return ids, names
+	return names
 }
 
 // shorten drops the older half of the earlier turns, if there are any.
@@ -98,21 +121,23 @@ func (h *history) shorten() bool {
 	return drop > 0
 }
 
-func (h *history) messages() (all []message) {
-	if h.system != "" {
-		all = append(all, message{Role: openai.ChatMessageRoleSystem, Content: h.system})
-	}
-	for _, t := range h.turns {
-		all = append(append(all, t.opening...), t.rest...)
+func (h *history) messages() (all []Message) {
+	for m := range messagesIn(h.turns...) {
+		all = append(all, *m)
 	}
 	return all
 }
 
-// callID returns id if it is one that no call has yet, and otherwise a new one.
-func (h *history) callID(id string) string {
-	answers := func(m message) bool { return m.ToolCallID == id }
-	if id == "" || slices.ContainsFunc(h.turns, func(t *turn) bool { return slices.ContainsFunc(t.rest, answers) }) {
-		return rand.Text()[:9] // the one length that Mistral accepts
+// ensureIDs gives a new id to each call that has none, or has an earlier call's.
+func (h *history) ensureIDs(calls []FunctionCall) {
+	taken := map[string]bool{"": true}
+	for call := range callsIn(h.turns...) {
+		taken[call.ID] = true
 	}
-	return id
+	for i := range calls {
+		if taken[calls[i].ID] {
+			calls[i].ID = rand.Text()[:9] // the one length that Mistral accepts
+		}
+		taken[calls[i].ID] = true
+	}
 }

@@ -58,9 +58,9 @@ func array(n int, item string) string {
 }
 
 func TestAChunkOfTinyValuesIsRefusedBeforeItIsDecoded(t *testing.T) {
-	data := []byte(`{"choices":` + array(maxChunkValues+1, "{}") + "}")
+	data := []byte(`{"choices":` + array(maxEventValues+1, "{}") + "}")
 	var err error
-	atMost(t, "bytes allocated", allocated(func() { _, err = parseChunk(data) }), len(data))
+	atMost(t, "bytes allocated", allocated(func() { err = decodeEvent(data, new(chunk)) }), len(data))
 	equal(t, fmt.Sprint(err), "a piece of its reply is over the limit of 200000 JSON values")
 }
 
@@ -138,7 +138,7 @@ func TestTheHistoryStaysWithinItsLimitThoughTheEndpointTakesAnything(t *testing.
 		f.ask("go")
 	}
 	equal(t, len(f.model.Last().Texts("user")), 3)
-	atMost(t, "extras", len(f.api.transport.extras), 4)
+	atMost(t, "calls", len(slices.Collect(callsIn(f.history.turns...))), 4)
 	f.warned("outgrew 3000 bytes (MaxHistoryBytes): dropped the oldest 1 of 4 turns")
 
 	_ = f.fail("call for ever", "MaxHistoryBytes")

@@ -12,14 +12,24 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// Options configure an [Agent]. Only Endpoint is required, and the zero value
-// of each other field is its default. The functions are called one at a time,
-// on the goroutine that asked.
+// Options configure an [Agent]. Only Endpoint or Model is required, and the zero
+// value of each other field is its default. The functions are called one at a
+// time, on the goroutine that asked.
 type Options struct {
 	// Endpoint is the model to talk to.
 	Endpoint Endpoint
+	// Model, if set, is talked to instead. Endpoint is then needed only for [ByEmbedding].
+	Model Model
 	// Servers offer the tools and resources. Default: none.
 	Servers []Server
+	// Tools lists the tools that the model may see and call, each as TOOL or
+	// SERVER:TOOL, in which * stands for any text. An entry that matches none gets
+	// a warning. Default, for nil: all. A tool that MCP Apps keeps for views is
+	// never offered.
+	Tools []string
+	// Images sends the model the PNG, JPEG, GIF and WebP images of results and
+	// prompts, up to 20 of each. The model must accept images. Default: describe them.
+	Images bool
 	// System starts the system message. The servers' instructions follow it.
 	System string
 	// Resources says which resources go with a question. Default: none.
@@ -33,6 +43,13 @@ type Options struct {
 	// MaxResultBytes is how much of a tool's result the model gets. It is told
 	// of the cut. Default: 64 KiB.
 	MaxResultBytes int
+	// MaxImageBytes limits the images of one result or prompt together. Those
+	// beyond it are described. Default: 10 MiB.
+	MaxImageBytes int
+	// MaxParallelCalls is how many read-only calls that follow one another in a
+	// reply may run at once. Above 1, their results are reported as they come, and
+	// a client's own callbacks may run side by side. Default: 1.
+	MaxParallelCalls int
 	// MaxHistoryBytes limits the conversation that is kept and sent, whatever the
 	// endpoint accepts. The oldest turns are dropped to fit, and a question whose
 	// own turn outgrows it fails. Default: 64 MiB.
@@ -70,6 +87,8 @@ type Server struct {
 
 // A Call is a model's request to run a tool.
 type Call struct {
+	// ID tells it from the other calls of the conversation.
+	ID string
 	// Server is the name of the tool's server. If the model named a tool that
 	// does not exist, it is empty and Tool has only a Name.
 	Server string
@@ -145,6 +164,8 @@ func (o Options) withDefaults() (Options, error) {
 		{"MaxSteps", &o.MaxSteps, 20},
 		{"MaxTools", &o.MaxTools, 128},
 		{"MaxResultBytes", &o.MaxResultBytes, 64 << 10},
+		{"MaxImageBytes", &o.MaxImageBytes, 10 << 20},
+		{"MaxParallelCalls", &o.MaxParallelCalls, 1},
 		{"MaxHistoryBytes", &o.MaxHistoryBytes, 64 << 20},
 		{"Resources.MaxIndexBytes", &r.MaxIndexBytes, 128 << 20},
 		{"Resources.MaxCount", &r.MaxCount, 3},

@@ -3,13 +3,13 @@ package mcpagent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/sashabaranov/go-openai"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
@@ -23,9 +23,10 @@ const (
 
 // A toolbox offers the tools of all the servers as functions.
 type toolbox struct {
-	servers []Server
-	limit   int
-	warn    func(error)
+	servers  []Server
+	patterns []toolPattern // nil allows every tool
+	limit    int
+	warn     func(error)
 
 	lists  [][]mcp.Tool // by server; nil until it has answered
 	counts []int        // of the tools that each listed, of which lists has at most limit
@@ -35,24 +36,24 @@ type toolbox struct {
 	taken map[string]bool
 
 	functions   map[string]function
-	definitions []openai.Tool
+	definitions []Function
 }
 
 type toolKey struct {
-	server int
+	server string
 	tool   string // a digest, as a name may be long
 }
 
-func keyOf(server int, tool mcp.Tool) toolKey { return toolKey{server, digest(tool.Name)} }
+func keyOf(server Server, tool mcp.Tool) toolKey { return toolKey{server.Name, digest(tool.Name)} }
 
 type function struct {
 	server Server
 	tool   mcp.Tool
 }
 
-func newToolbox(servers []Server, limit int, warn func(error)) *toolbox {
+func newToolbox(servers []Server, patterns []toolPattern, limit int, warn func(error)) *toolbox {
 	return &toolbox{
-		servers: servers, limit: limit, warn: warn,
+		servers: servers, patterns: patterns, limit: limit, warn: warn,
 		lists: make([][]mcp.Tool, len(servers)), counts: make([]int, len(servers)),
 		names: map[toolKey]string{}, taken: map[string]bool{},
 	}
@@ -68,19 +69,29 @@ func (b *toolbox) has(name string) bool {
 // notification it cannot come too late.
 func (b *toolbox) refresh(ctx context.Context, all bool) error {
 	total := 0
+	var failures []error
 	for i, s := range b.servers {
 		if all || string(s.Client.Server().Capabilities["tools"].Get("listChanged")) == "true" {
-			switch tools, count, err := collectAtMost(s.Client.Tools(ctx), b.limit); {
-			case err == nil:
+			if tools, count, err := collectAtMost(b.offered(s.Name, s.Client.Tools(ctx)), b.limit); err != nil {
+				failures = append(failures, fmt.Errorf("listing the tools of %s: %w", s.Name, err))
+			} else {
 				b.lists[i], b.counts[i] = tools, count
-			case b.lists[i] == nil || ctx.Err() != nil:
-				return fmt.Errorf("listing the tools of %s: %w", s.Name, err)
-			default:
-				// One server's end should not end the conversation.
-				b.warn(fmt.Errorf("listing the tools of %s: %w", s.Name, err))
 			}
 		}
 		total += b.counts[i]
+	}
+	// One server's end should not end the conversation, but one must have answered.
+	answered := slices.ContainsFunc(b.lists, func(tools []mcp.Tool) bool { return tools != nil })
+	if failures != nil && (!answered || ctx.Err() != nil) {
+		return errors.Join(failures...)
+	}
+	for _, err := range failures {
+		b.warn(err)
+	}
+	for _, p := range b.patterns {
+		if !p.matched {
+			b.warn(fmt.Errorf("%q in the list of tools matches none", p.text))
+		}
 	}
 	if total > b.limit {
 		return fmt.Errorf("the servers have %d tools, over the limit of %d (MaxTools)", total, b.limit)
@@ -129,7 +140,7 @@ func (b *toolbox) define() {
 	for i, tools := range b.lists {
 		for _, tool := range tools {
 			if owners[tool.Name] == 1 && legalName(tool.Name) == tool.Name {
-				b.name(keyOf(i, tool), tool.Name)
+				b.name(keyOf(b.servers[i], tool), tool.Name)
 			}
 		}
 	}
@@ -142,7 +153,7 @@ func (b *toolbox) define() {
 				server := legalName(b.servers[i].Name)
 				wanted = server[:min(len(server), 20)] + "_" + tool.Name
 			}
-			name := b.name(keyOf(i, tool), wanted)
+			name := b.name(keyOf(b.servers[i], tool), wanted)
 			if b.has(name) {
 				continue // listed twice
 			}
@@ -150,10 +161,7 @@ func (b *toolbox) define() {
 				description = fmt.Sprintf("The tool %q of the server %q. %s", tool.Name, b.servers[i].Name, description)
 			}
 			b.functions[name] = function{b.servers[i], tool}
-			b.definitions = append(b.definitions, openai.Tool{
-				Type:     openai.ToolTypeFunction,
-				Function: &openai.FunctionDefinition{Name: name, Description: description, Parameters: parameters(tool.InputSchema)},
-			})
+			b.definitions = append(b.definitions, Function{Name: name, Description: description, Parameters: parameters(tool.InputSchema)})
 		}
 	}
 }

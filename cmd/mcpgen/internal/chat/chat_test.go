@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -161,5 +164,47 @@ func TestWordsAreBoundToArguments(t *testing.T) {
 		if got != want {
 			t.Errorf("%s: got %s, want %s", line, got, want)
 		}
+	}
+}
+
+func TestJSONHasALineForEachQuestion(t *testing.T) {
+	f := attend(t, "one\ntwo\n/usage\n/quit\n", call(`write {"n":9007199254740993}`, "write {"), say("a\n\u009b"), modeltest.Fail(400, "", "no"))
+	f.JSON, f.Yes = true, true
+	f.loop(t, "200 input tokens (60 cached), 40 output tokens (10 of reasoning)")
+	const none = `"calls":[],"attached":[],"warnings":[],"usage":{"inputTokens":0,"cachedTokens":0,"outputTokens":0,"reasoningTokens":0}}` + "\n"
+	want := `{"question":"one","answer":"a\n\u009b","calls":[` +
+		`{"id":"ID","server":"kit","tool":"write","arguments":{"n":9007199254740993},"result":"done\u001b[2J","failed":false},` +
+		`{"id":"ID","server":"kit","tool":"write","arguments":null,"result":"Error: the arguments are not valid JSON (unexpected end of JSON input): {","failed":true}],` +
+		`"attached":[],"warnings":[],"usage":{"inputTokens":200,"cachedTokens":60,"outputTokens":40,"reasoningTokens":10}}` + "\n" +
+		`{"question":"two","answer":"","error":"the model endpoint answered 400 Bad Request: no",` + none +
+		`{"question":"/usage","answer":"",` + none
+	if got := regexp.MustCompile(`call_\d+`).ReplaceAllString(f.out.String(), "ID"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTheHistoryFileIsPrivateAndNoOtherFileIsReplaced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "talk.json")
+	f := attend(t, "one\n", say("1"))
+	f.History = path
+	f.loop(t)
+	if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
+
+	overwrite := func(w http.ResponseWriter, r *http.Request) {
+		if err := os.WriteFile(path, []byte("my notes"), 0o600); err != nil {
+			t.Error(err)
+		}
+		say("2")(w, r)
+	}
+	f = attend(t, "two\n", overwrite)
+	f.History = path
+	f.loop(t, "not saved: another program has changed")
+	f.sent(t, "user", "one", "two")
+
+	err := f.Once(t.Context(), "three")
+	if kept, _ := os.ReadFile(path); !strings.Contains(fmt.Sprint(err), "not a saved conversation") || string(kept) != "my notes" {
+		t.Errorf("got %v, and the file holds %q", err, kept)
 	}
 }

@@ -44,7 +44,7 @@ func (s *Session) command(ctx context.Context, name, rest string) error {
 		return nil
 	}
 
-	commands := slices.Clone(builtIn)
+	commands := append(slices.Clone(builtIn), "usage")
 	var sameName []string
 	for _, p := range prompts {
 		if name == p.command || name == qualified(p) {
@@ -56,6 +56,12 @@ func (s *Session) command(ctx context.Context, name, rest string) error {
 	}
 	if sameName != nil {
 		return fmt.Errorf("several servers have that prompt: use %s", strings.Join(sameName, " or "))
+	}
+	// It comes after the prompts, since a server may have one of this name.
+	if name == "usage" {
+		u := s.agent.Usage()
+		s.Terminal.Notef("%d input tokens (%d cached), %d output tokens (%d of reasoning)", u.InputTokens, u.CachedTokens, u.OutputTokens, u.ReasoningTokens)
+		return nil
 	}
 	if nearest := suggest.Nearest(name, commands); nearest != "" {
 		return fmt.Errorf("there is no command /%s; did you mean /%s?", name, nearest)
@@ -91,7 +97,7 @@ func (s *Session) listPrompts(ctx context.Context) (prompts []slashPrompt) {
 }
 
 func (s *Session) help(prompts []slashPrompt) {
-	s.Terminal.Notef("/help   list the commands\n/clear  forget the conversation\n/quit   leave")
+	s.Terminal.Notef("/help   list the commands\n/clear  forget the conversation\n/usage  count the tokens used\n/quit   leave")
 	for _, p := range prompts {
 		s.Terminal.Notef("%s", p.usage())
 		if p.Description != "" {

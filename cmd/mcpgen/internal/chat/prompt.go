@@ -35,7 +35,7 @@ func (s *Session) runPrompt(ctx context.Context, p slashPrompt, line string) err
 		}
 	}
 	s.endLine()
-	_, err = s.agent.Send(ctx, result.Messages)
+	s.report.Answer, err = s.agent.Send(ctx, result.Messages)
 	return err
 }
 

@@ -29,6 +29,10 @@ type Session struct {
 	Attended bool
 	// Yes approves every call.
 	Yes bool
+	// JSON gives Out a report for each line, in place of the model's words.
+	JSON bool
+	// History, if set, is the file that the conversation is read from and saved in.
+	History string
 	// Timeout, if set, limits the answer to each line.
 	Timeout time.Duration
 	// Interrupts stop the answer under way or, if there is none, the session.
@@ -39,12 +43,19 @@ type Session struct {
 	midLine bool      // the model's last words did not end their line
 	lost    error     // the first failure to write them
 	trusted map[toolID]bool
+	report  *report // of the line being answered
+	saved   []byte  // what the history file should hold
 }
 
 func (s *Session) start() (err error) {
 	s.words, s.trusted = terminal.NewWriter(s.Out), map[toolID]bool{}
-	s.agent, err = mcpagent.New(s.watched(s.Agent))
-	return err
+	if s.JSON {
+		s.words = io.Discard
+	}
+	if s.agent, err = mcpagent.New(s.watched(s.Agent)); err != nil || s.History == "" {
+		return err
+	}
+	return s.restore()
 }
 
 // Once answers one question or command.
@@ -111,7 +122,25 @@ func (s *Session) interruptible(ctx context.Context) (_ context.Context, stop fu
 	return ctx, func() { cancel(); <-done }
 }
 
-func (s *Session) answer(ctx context.Context, line string) (err error) {
+// answer deals with one line, and then saves and reports what came of it.
+func (s *Session) answer(ctx context.Context, line string) error {
+	s.report = newReport(line)
+	before := s.agent.Usage()
+	err := s.run(ctx, line)
+	if errors.Is(err, errQuit) {
+		return err
+	}
+	if s.History != "" {
+		err = errors.Join(err, s.save())
+	}
+	if s.JSON {
+		s.lost = s.printReport(before, err)
+		err = errors.Join(err, s.lost)
+	}
+	return err
+}
+
+func (s *Session) run(ctx context.Context, line string) (err error) {
 	ctx, stop := s.interruptible(ctx)
 	defer stop()
 	if s.Timeout > 0 {
@@ -122,7 +151,7 @@ func (s *Session) answer(ctx context.Context, line string) (err error) {
 	if m := commandSyntax.FindStringSubmatch(line); m != nil {
 		err = s.command(ctx, m[1], m[2])
 	} else {
-		_, err = s.agent.Ask(ctx, line)
+		s.report.Answer, err = s.agent.Ask(ctx, line)
 	}
 	s.endLine()
 

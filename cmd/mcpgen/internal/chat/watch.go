@@ -23,12 +23,27 @@ type toolID struct {
 // watched returns the options with the functions that keep the user informed.
 func (s *Session) watched(opts mcpagent.Options) mcpagent.Options {
 	opts.Approve, opts.OnText = s.approve, s.say
-	opts.OnCall = func(call mcpagent.Call) { s.brief("-> %s %s", s.label(call), call.Arguments) }
+	running := 0
+	opts.OnCall = func(call mcpagent.Call) {
+		running++
+		s.report.addCall(call)
+		s.brief("-> %s %s", s.label(call), call.Arguments)
+	}
 	opts.OnProgress = func(_ mcpagent.Call, p mcpclient.Progress) { s.Terminal.Progress(p) }
-	opts.OnResult = func(_ mcpagent.Call, text string, _ bool) { s.brief("<- %s", text) }
+	together := false // several calls are under way, so a result must name its own
+	opts.OnResult = func(call mcpagent.Call, text string, failed bool) {
+		s.report.addResult(call, text, failed)
+		if together = together || running > 1; together {
+			text = fmt.Sprintf("%s %s: %s", s.label(call), terminal.Fit(string(call.Arguments), briefColumns/4), text)
+		}
+		running--
+		together = together && running > 0
+		s.brief("<- %s", text)
+	}
 	opts.OnAttach = func(_, uri string) { s.attached(uri) }
 	opts.Warn = func(err error) {
 		s.endLine()
+		s.report.Warnings = append(s.report.Warnings, err.Error())
 		s.Terminal.Notef("warning: %s", terminal.Line(err.Error()))
 	}
 	return opts
@@ -56,6 +71,7 @@ func (s *Session) brief(format string, args ...any) {
 
 // attached names a resource as people read it, without percent-encoding.
 func (s *Session) attached(uri string) {
+	s.report.Attached = append(s.report.Attached, uri)
 	if decoded, err := url.PathUnescape(uri); err == nil {
 		uri = decoded
 	}
