@@ -5,15 +5,18 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/pflag"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/hosts"
+	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/install"
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/scaffold"
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
 	"github.com/mcpgen/mcpgen/internal/suggest"
@@ -23,36 +26,50 @@ func configCommand() *command {
 	return &command{
 		name:    "config",
 		summary: "Print what a host needs to use a server, and where it goes",
-		usage:   "HOST [flags] [--url URL | -- COMMAND [ARG...]]",
-		details: `HOST is one of ` + strings.Join(hostNames(), ", ") + `.
-The default command is the program that "go build" makes in this folder.
+		usage:   hostUsage,
+		details: hostList() + `The default command is the program that "go build" makes in this folder.
 The snippet goes to standard output, and the instructions to standard error.
-No file is changed.`,
+No file is changed; "mcpgen install" does that.`,
 		example: `mcpgen config claude-desktop
 mcpgen config cursor --env TZ=UTC -- ./notes --read-only
 mcpgen config vscode --name notes --url http://localhost:8080/mcp`,
 		setup: func(flags *pflag.FlagSet) runFunc {
-			var c configFlags
-			flags.StringVar(&c.Name, "name", "", "the server's `NAME` in the host (default: its program's or its URL's host)")
-			flags.StringArrayVar(&c.env, "env", nil, "give the command the variable `NAME=VALUE` (repeatable)")
-			flags.StringVar(&c.URL, "url", "", "reach the server at `URL`, by Streamable HTTP")
-			flags.StringArrayVarP(&c.headers, "header", "H", nil, "send the HTTP header `\"Name: value\"` (repeatable)")
-			flags.StringVar(&c.OS, "os", "", "write for `OS`: darwin, linux or windows (default: this one)")
+			c := addConfigFlags(flags)
 			return func(ctx context.Context, args []string, std streams) error {
-				if dash := flags.ArgsLenAtDash(); dash >= 0 {
-					if args, c.Command = args[:dash], args[dash:]; len(c.Command) == 0 || c.Command[0] == "" {
-						return usagef("the server's command is missing after --")
-					}
+				if err := c.parse(ctx, "config", args); err != nil {
+					return err
 				}
-				return c.run(ctx, args, std)
+				return c.print(std)
 			}
 		},
 	}
 }
 
+// configFlags name a host and a server, for config, install and uninstall.
 type configFlags struct {
 	hosts.Server
+	host hosts.Host
+	// source is the folder of the server's package, if the flags alone tell it.
+	source string
+	// warning is about a program that does not exist.
+	warning string
+
+	flags        *pflag.FlagSet
 	env, headers []string
+	dev          bool
+}
+
+const hostUsage = "HOST [flags] [--url URL | -- COMMAND [ARG...]]"
+
+func addConfigFlags(flags *pflag.FlagSet) *configFlags {
+	c := &configFlags{flags: flags}
+	flags.StringVar(&c.Name, "name", "", "the server's `NAME` in the host (default: its program's or its URL's host)")
+	flags.StringArrayVar(&c.env, "env", nil, "give the command the variable `NAME=VALUE` (repeatable)")
+	flags.BoolVar(&c.dev, "dev", false, `run this folder's server with "go tool mcpgen dev"; its arguments go after --`)
+	flags.StringVar(&c.URL, "url", "", "reach the server at `URL`, by Streamable HTTP")
+	flags.StringArrayVarP(&c.headers, "header", "H", nil, "send the HTTP header `\"Name: value\"` (repeatable)")
+	flags.StringVar(&c.OS, "os", "", "write for `OS`: darwin, linux or windows (default: this one)")
+	return c
 }
 
 func hostNames() (names []string) {
@@ -62,10 +79,22 @@ func hostNames() (names []string) {
 	return names
 }
 
-func (c *configFlags) run(ctx context.Context, args []string, std streams) error {
+// hostList is the first line of these commands' help.
+func hostList() string { return "HOST is one of " + strings.Join(hostNames(), ", ") + ".\n" }
+
+// errNoProgram is the error of a command line that names no server.
+var errNoProgram = usagef("there is no Go program in this folder; give --url URL or -- COMMAND")
+
+// parse finds the host and the server in the command line of a command.
+func (c *configFlags) parse(ctx context.Context, command string, args []string) error {
+	if dash := c.flags.ArgsLenAtDash(); dash >= 0 {
+		if args, c.Command = args[:dash], args[dash:]; len(c.Command) == 0 || c.Command[0] == "" {
+			return usagef("the server's command is missing after --")
+		}
+	}
 	names := hostNames()
 	if len(args) != 1 {
-		return usagef("config takes one host (%s); a server's command goes after --", strings.Join(names, ", "))
+		return usagef("%s takes one host (%s); a server's command goes after --", command, strings.Join(names, ", "))
 	}
 	i := slices.Index(names, args[0])
 	if i < 0 {
@@ -74,23 +103,23 @@ func (c *configFlags) run(ctx context.Context, args []string, std streams) error
 		}
 		return usagef("unknown host %q; the hosts are %s", args[0], strings.Join(names, ", "))
 	}
-	if err := c.check(); err != nil {
+	c.host = hosts.All[i]
+	if err := c.check(); err != nil || c.URL != "" {
 		return err
 	}
-	if c.URL == "" {
-		if err := c.findProgram(ctx, std); err != nil {
-			return err
-		}
-	}
-	snippet, err := hosts.All[i].Snippet(c.Server)
+	return c.findProgram(ctx)
+}
+
+func (c *configFlags) print(std streams) error {
+	snippet, err := c.host.Snippet(c.Server)
 	if err != nil {
 		return err
 	}
-	instructions, err := hosts.All[i].Instructions(c.Server)
+	instructions, err := c.host.Instructions(c.Server)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(std.err, terminal.Safe(instructions))
+	fmt.Fprintln(std.err, c.warning+terminal.Safe(instructions))
 	_, err = std.out.Write(snippet)
 	return err
 }
@@ -104,6 +133,10 @@ func (c *configFlags) check() (err error) {
 		return usagef("hosts take only letters, digits, - and _ in a name; try --name %s", scaffold.Name(c.Name))
 	case c.URL != "" && (c.Command != nil || c.env != nil):
 		return usagef("--url does not go with a command or --env")
+	case c.dev && (c.URL != "" || c.OS != "" && c.OS != runtime.GOOS):
+		return usagef("--dev runs the server from this folder, so it does not go with --url or another --os")
+	case !utf8.ValidString(strings.Join(slices.Concat(c.Command, c.env, c.headers, []string{c.URL}), " ")):
+		return usagef("a host's file can hold only UTF-8 text")
 	case c.URL == "" && c.headers != nil:
 		return usagef("--header needs --url")
 	}
@@ -146,17 +179,42 @@ func namedValues(pairs []string, separator, form string) (map[string]string, err
 
 // findProgram makes the command's path absolute, as a host starts it from
 // another folder and with another PATH.
-func (c *configFlags) findProgram(ctx context.Context, std streams) (err error) {
+func (c *configFlags) findProgram(ctx context.Context) error {
+	if c.OS != runtime.GOOS && c.Command == nil {
+		return usagef("give the server's command on that system after --")
+	}
+	wd, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if c.dev {
+		if c.Command != nil {
+			c.Command = append([]string{"--"}, c.Command...)
+		}
+		c.Command = install.DevCommand(wd, c.Command)
+	} else if dir, args, ok := install.ParseDev(c.Command); ok && c.OS == runtime.GOOS {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(wd, dir)
+		}
+		c.Command = append(c.Command[:1:1], install.DevCommand(dir, args)[1:]...)
+	}
+
 	remedy := ""
-	if c.Command == nil {
-		if c.OS != runtime.GOOS {
-			return usagef("give the server's command on that system after --")
+	if c.OS == runtime.GOOS {
+		c.source = install.DevSource(c.Command)
+	}
+	if c.Slow = c.source != ""; c.Slow || c.Command == nil {
+		c.source = cmp.Or(c.source, wd)
+		name, err := scaffold.Program(ctx, c.source)
+		if err != nil && c.Slow {
+			return usagef("there is no Go program in %s", terminal.Line(c.source))
+		} else if err != nil {
+			return errNoProgram
 		}
-		name, err := scaffold.Program(ctx, ".")
-		if err != nil {
-			return usagef("there is no Go program in this folder; give --url URL or -- COMMAND")
+		c.Name = cmp.Or(c.Name, scaffold.Name(strings.TrimSuffix(name, ".exe")))
+		if c.Command == nil {
+			c.Command, remedy = []string{"./" + name}, `; run "go build"`
 		}
-		c.Command, remedy = []string{"./" + name}, `; run "go build"`
 	}
 	program := c.Command[0]
 	base := program[strings.LastIndexAny(program, `/\`)+1:]
@@ -168,7 +226,7 @@ func (c *configFlags) findProgram(ctx context.Context, std streams) (err error) 
 	if found, _ := exec.LookPath(program); found != "" {
 		program = found
 	} else {
-		fmt.Fprintf(std.err, "mcpgen: warning: there is no program %s yet%s\n", terminal.Line(program), remedy)
+		c.warning = fmt.Sprintf("mcpgen: warning: there is no program %s yet%s\n", terminal.Line(program), remedy)
 		if program == base {
 			return nil
 		}

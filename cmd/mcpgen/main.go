@@ -69,6 +69,8 @@ func commands() []*command {
 		diffCommand(),
 		docsCommand(),
 		configCommand(),
+		installCommand(),
+		uninstallCommand(),
 		listCommand(),
 		callCommand(),
 		readCommand(),

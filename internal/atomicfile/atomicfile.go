@@ -17,12 +17,13 @@ func Write(path string, data []byte) error { return write(path, data, false) }
 func WritePrivate(path string, data []byte) error { return write(path, data, true) }
 
 func write(path string, data []byte, private bool) error {
+	path = followLinks(path)
+	old, statErr := os.Stat(path)
 	perm := os.FileMode(0o666)
 	if private {
 		perm = 0o600
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	} else if statErr == nil {
+		perm = old.Mode().Perm() // so that the copy is never more open than the file
 	}
 	// The leading dot hides it from the go command.
 	temp := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text())
@@ -33,11 +34,30 @@ func write(path string, data []byte, private bool) error {
 	defer os.Remove(temp)
 
 	_, err = f.Write(data)
-	if old, statErr := os.Stat(path); statErr == nil && !private {
-		err = errors.Join(err, f.Chmod(old.Mode().Perm()))
+	if statErr == nil && !private {
+		err = errors.Join(err, f.Chmod(perm)) // in spite of the umask
 	}
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temp, path)
+}
+
+// followLinks returns the file that path leads to, which need not exist yet.
+func followLinks(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return path
 }

@@ -1,27 +1,50 @@
 package hosts
 
 import (
-	"encoding/json"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/hostfile"
 )
 
 var awkward = []string{`C:\Program Files\it's "here"\a.exe`, "", "$HOME `id` $(id)", "a\nb", "*", "~", "#x", "a=b", "<&>;|", "サーバー"}
 
-func TestWordsSurviveJSON(t *testing.T) {
+func TestUpdatingKeepsWhatTheUserAdded(t *testing.T) {
+	const before = `[mcp_servers.s]
+command = "old" # built by make
+args = []
+env_vars = ["A"]
+startup_timeout_sec = 5
+enabled_tools = ["x"]
+
+[mcp_servers.s.env]
+TZ = "UTC" # mine
+`
+	f, err := hostfile.Parse("a.toml", []byte(before))
+	if err == nil {
+		err = host("codex").Update(f, Server{Name: "s", Command: []string{"new"}, Env: map[string]string{"B": "${B}", "C": "c"}, Slow: true})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := strings.NewReplacer(`"old"`, "'new'", `["A"]`, "['A', 'B']").Replace(before) + "C = 'c'\n"; string(f.Bytes()) != want {
+		t.Errorf("got\n%s\nwant\n%s", f.Bytes(), want)
+	}
+}
+
+func TestWordsSurviveEachHostsFile(t *testing.T) {
 	for _, h := range All {
 		snippet, err := h.Snippet(Server{Name: "s", Command: awkward})
 		if err != nil {
 			t.Fatal(err)
 		}
-		var file map[string]map[string]entry
-		if err := json.Unmarshal(snippet, &file); err != nil {
+		file, err := hostfile.Parse(h.ProjectFile, snippet)
+		if err != nil {
 			t.Fatal(err)
 		}
-		e := file[h.key]["s"]
-		if got := append([]string{e.Command}, e.Args...); !slices.Equal(got, awkward) {
+		if got := h.Find(file, "s").Command; !slices.Equal(got, awkward) {
 			t.Errorf("%s: got %q", h.Name, got)
 		}
 	}

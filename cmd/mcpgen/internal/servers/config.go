@@ -1,7 +1,6 @@
 package servers
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -9,23 +8,40 @@ import (
 	"maps"
 	"net/http"
 	"os"
-	"regexp"
+	"os/exec"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/joho/godotenv"
+
+	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/hostfile"
+	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 )
 
 // An entry is one server in a configuration file, as hosts variously spell it.
 type entry struct {
-	Command  string            `json:"command"`
-	Args     []string          `json:"args"`
-	Env      map[string]scalar `json:"env"`
-	Dir      string            `json:"cwd"`
-	URL      string            `json:"url"`
-	Remote   string            `json:"serverUrl"`
-	HTTPURL  string            `json:"httpUrl"`
-	Type     string            `json:"type"`
-	Headers  map[string]scalar `json:"headers"`
-	Disabled bool              `json:"disabled"`
+	Command   string            `json:"command"`
+	Args      []string          `json:"args"`
+	Env       map[string]scalar `json:"env"`
+	EnvFile   string            `json:"envFile"`
+	Dir       string            `json:"cwd"`
+	URL       string            `json:"url"`
+	Remote    string            `json:"serverUrl"`
+	HTTPURL   string            `json:"httpUrl"`
+	Type      string            `json:"type"`
+	Transport any               `json:"transport"`
+	Headers   map[string]scalar `json:"headers"`
+	Disabled  bool              `json:"disabled"`
+	Enabled   any               `json:"enabled"`
+	// Settings are those of a server that an extension of Zed runs.
+	Settings any `json:"settings"`
+
+	// Codex names variables in keys of their own.
+	CodexHeaders  map[string]scalar `json:"http_headers"`
+	HeaderSources map[string]string `json:"env_http_headers"`
+	TokenSource   string            `json:"bearer_token_env_var"`
 }
 
 // A scalar is a string, or a number or boolean that stands for its own text.
@@ -39,29 +55,52 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// parseEntry also takes Zed's older form, {"command": {"path", "args", "env"}}.
+func parseEntry(data json.RawMessage) (e entry, err error) {
+	var older struct{ Command json.RawMessage }
+	var program struct{ Path string }
+	err = json.Unmarshal(data, &e)
+	if json.Unmarshal(data, &older) == nil && json.Unmarshal(older.Command, &program) == nil && program.Path != "" {
+		e.Command, err = program.Path, json.Unmarshal(older.Command, &e)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s cannot hold a JSON %s", cmp.Or(wrong.Field, "the entry"), wrong.Value)
+	}
+	return e, err
+}
+
+func (e *entry) off() bool {
+	return e.Disabled || e.Enabled == false || e.Settings != nil && e.Command == "" && e.URL == ""
+}
+
+// entriesOf returns a file's servers by name.
+func entriesOf(f *hostfile.File, project string) map[string]json.RawMessage {
+	entries := map[string]json.RawMessage{}
+	for _, keys := range [][]string{{"mcpServers"}, {"servers"}, {"mcp_servers"}, {"context_servers"}, {"mcp", "servers"}} {
+		if len(entries) == 0 {
+			_ = json.Unmarshal(f.Get(keys...), &entries) // or they are elsewhere
+		}
+	}
+	// Claude Code keeps the user's own servers of each project in ~/.claude.json.
+	_ = json.Unmarshal(f.Get("projects", filepath.ToSlash(project), "mcpServers"), &entries)
+	return entries
+}
+
 // load returns the named servers of a file or, given no names, all that are
 // not disabled. A fault in a server that is not wanted does no harm.
 func load(path string, names []string) ([]Spec, error) {
-	data, err := os.ReadFile(path)
+	file, err := hostfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	var file struct {
-		Servers map[string]json.RawMessage `json:"mcpServers"`
-		VSCode  map[string]json.RawMessage `json:"servers"`
+	vars, err := newExpander(file)
+	if err != nil {
+		return nil, err
 	}
-	err = json.Unmarshal(data, &file)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		before := data[:max(0, syntax.Offset-1)]
-		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')
-		return nil, fmt.Errorf("%s:%d:%d: %w", path, line, column, err)
-	}
-	entries := file.Servers
-	if len(entries) == 0 {
-		entries = file.VSCode
-	}
-	if len(entries) == 0 {
+	entries := entriesOf(file, vars.workspace)
+	if len(entries) == 0 && file.IsTOML() {
+		return nil, fmt.Errorf("%s has no servers; want a table [mcp_servers.NAME]", path)
+	} else if len(entries) == 0 {
 		return nil, fmt.Errorf(`%s has no servers; want {"mcpServers": {"NAME": {"command": ...}}}`, path)
 	}
 
@@ -76,15 +115,14 @@ func load(path string, names []string) ([]Spec, error) {
 		if len(names) > 0 && !slices.Contains(names, name) {
 			continue
 		}
-		var e entry
-		err := json.Unmarshal(entries[name], &e)
-		if e.Disabled && len(names) == 0 {
+		e, err := parseEntry(entries[name])
+		if e.off() && len(names) == 0 {
 			continue
 		}
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return nil, fmt.Errorf("%s: server %q: %s cannot hold a JSON %s", path, name, cmp.Or(wrong.Field, "the entry"), wrong.Value)
+		var spec Spec
+		if err == nil {
+			spec, err = e.spec(name, vars)
 		}
-		spec, err := e.spec(name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: server %q: %w", path, name, err)
 		}
@@ -96,18 +134,48 @@ func load(path string, names []string) ([]Spec, error) {
 	return specs, nil
 }
 
-func (e *entry) spec(name string) (Spec, error) {
-	var vars expander
-	s := Spec{Name: name, Configured: true, URL: vars.expand(cmp.Or(e.URL, e.Remote, e.HTTPURL)), SSE: e.Type == "sse", Header: http.Header{}}
-	for key, value := range e.Headers {
-		s.Header.Set(key, vars.expand(string(value)))
+func (e *entry) spec(name string, vars expander) (Spec, error) {
+	s := Spec{
+		Name: name, Configured: true, URL: vars.expand(cmp.Or(e.URL, e.Remote, e.HTTPURL)),
+		SSE: e.Type == "sse" || e.Transport == "sse", Header: http.Header{},
 	}
-	s.Command.Path, s.Command.Dir = vars.expand(e.Command), vars.expand(e.Dir)
+	for _, headers := range []map[string]scalar{e.Headers, e.CodexHeaders} {
+		for key, value := range headers {
+			s.Header.Set(key, vars.expand(string(value)))
+		}
+	}
+	for key, variable := range e.HeaderSources {
+		if value := os.Getenv(variable); value != "" {
+			s.Header.Set(key, value)
+		}
+	}
+	if e.TokenSource != "" {
+		s.Header.Set("Authorization", "Bearer "+vars.variable(e.TokenSource))
+	}
+
+	s.Command.Path = vars.expand(e.Command)
+	if s.Command.Path != "" {
+		s.Command.Dir = vars.path(e.Dir)
+	}
 	for _, arg := range e.Args {
 		s.Command.Args = append(s.Command.Args, vars.expand(arg))
 	}
+	env := map[string]string{}
+	if e.EnvFile != "" {
+		var err error
+		if env, err = readEnvFile(vars.path(e.EnvFile)); err != nil {
+			return s, cmp.Or(vars.err, fmt.Errorf("envFile: %w", err))
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(e.Env)) {
-		s.Command.Env = append(s.Command.Env, key+"="+vars.expand(string(e.Env[key])))
+		env[key] = vars.expand(string(e.Env[key]))
+	}
+	for _, key := range slices.Sorted(maps.Keys(env)) {
+		s.Command.Env = append(s.Command.Env, key+"="+env[key])
+	}
+	findInOwnPath(&s.Command)
+	if vars.asks {
+		s.inputs = vars.inputs
 	}
 	if vars.err == nil && (s.URL == "") == (s.Command.Path == "") {
 		return s, errors.New(`it needs either "command" or "url"`)
@@ -115,22 +183,37 @@ func (e *entry) spec(name string) (Spec, error) {
 	return s, vars.err
 }
 
-// An expander replaces ${NAME}, ${env:NAME} and ${NAME:-default} from the
-// environment, and remembers the first variable that is not set.
-type expander struct{ err error }
+func readEnvFile(path string) (map[string]string, error) {
+	text, err := hostfile.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	env, err := godotenv.Unmarshal(text + "\n")
+	if err != nil { // which quotes the file, with its secrets
+		return nil, fmt.Errorf("%s has a line that is not NAME=VALUE, or a quote that is not closed", path)
+	}
+	return env, nil
+}
 
-var variable = regexp.MustCompile(`\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}`)
-
-func (x *expander) expand(text string) string {
-	return variable.ReplaceAllStringFunc(text, func(reference string) string {
-		m := variable.FindStringSubmatch(reference)
-		value, set := os.LookupEnv(m[1])
-		if fallback, ok := strings.CutPrefix(m[2], ":-"); ok {
-			return cmp.Or(value, fallback)
+// findInOwnPath looks a program up in the PATH that it is given, as hosts do.
+// os/exec looks only in ours.
+func findInOwnPath(c *mcpclient.Command) {
+	if c.Path != filepath.Base(c.Path) {
+		return
+	}
+	for _, pair := range c.Env {
+		key, dirs, _ := strings.Cut(pair, "=")
+		if key != "PATH" && (runtime.GOOS != "windows" || !strings.EqualFold(key, "PATH")) {
+			continue
 		}
-		if !set && x.err == nil {
-			x.err = fmt.Errorf("the environment variable %s is not set", m[1])
+		for _, dir := range filepath.SplitList(dirs) {
+			if !filepath.IsAbs(dir) {
+				dir, _ = filepath.Abs(filepath.Join(c.Dir, dir))
+			}
+			if found, err := exec.LookPath(filepath.Join(dir, c.Path)); err == nil {
+				c.Path = found
+				return
+			}
 		}
-		return value
-	})
+	}
 }

@@ -38,6 +38,8 @@ type Spec struct {
 	Command mcpclient.Command
 	// Configured is true if Name is a key in a file, and so the user's choice.
 	Configured bool
+
+	inputs *inputs // nil unless it has a ${input:ID}, which Connect asks for
 }
 
 // Flags are the flags of every command that talks to servers.
@@ -56,7 +58,7 @@ type Flags struct {
 func (f *Flags) Register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.url, "url", "", "reach the server at `URL`, by Streamable HTTP or HTTP+SSE")
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send the HTTP header `\"Name: value\"` (repeatable)")
-	flags.StringVar(&f.config, "config", "", "find the server in `FILE`, in the mcpServers format")
+	flags.StringVar(&f.config, "config", "", "find the server in `FILE`, a host's configuration")
 	flags.StringArrayVar(&f.names, "server", nil, "use the server called `NAME` in that file")
 	flags.StringVar(&f.protocol, "protocol", "", "speak only `REVISION`, such as 2025-06-18")
 	flags.StringArrayVar(&f.roots, "root", nil, "offer the server the folder `DIR` as a root (repeatable)")
@@ -126,6 +128,10 @@ func (f *Flags) addHeaders(specs []Spec) error {
 
 // Connect connects to a server, whose questions, logs and warnings go to t.
 func (f *Flags) Connect(ctx context.Context, spec Spec, t *terminal.Terminal) (*mcpclient.Client, error) {
+	spec, err := spec.fill(ctx, t)
+	if err != nil {
+		return nil, err
+	}
 	opts := &mcpclient.Options{
 		Name: "mcpgen", Version: f.Version, Protocol: f.protocol, Header: spec.Header, SSE: spec.SSE,
 		ConnectTimeout: f.Timeout,

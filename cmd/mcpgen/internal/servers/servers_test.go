@@ -41,7 +41,7 @@ func TestConfigFilesAsHostsWriteThem(t *testing.T) {
 	}
 	for _, text := range []string{config, "\ufeff" + strings.ReplaceAll(config, "\n", "\r\n"), strings.Replace(config, "mcpServers", "servers", 1)} {
 		got, err := resolve(t, text, "--config", "c.json")
-		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		if diff := cmp.Diff(want, got, ignoreInputs); err != nil || diff != "" {
 			t.Errorf("%v\n%s", err, diff)
 		}
 	}
@@ -68,7 +68,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"", "--server=a -- x", "--server needs --config"},
 		{"", "-HA:b -- x", "--header needs --url"},
 		{"", "-Hsecret --url=http://127.0.0.1", `in the form "Name: value"`},
-		{"", "--config=c.json", "c.json:1:1: unexpected end"},
+		{"", "--config=c.json", "c.json has no servers"},
 		{"{\n \"mcpServers\": {,}}", "--config=c.json", "c.json:2:17: invalid character ','"},
 		{`[]`, "--config=c.json", "has no servers"},
 		{config, "--config=c.json --server=nope", `no server "nope"; it has off, web, 新闻`},

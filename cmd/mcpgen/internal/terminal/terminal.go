@@ -25,6 +25,7 @@ const maxLine = 16 << 20
 type Terminal struct {
 	in     *bufio.Scanner
 	echoes bool // what is typed appears, with its line end
+	fd     int  // of the input, if it echoes
 
 	dialog  chan struct{} // held for the length of a form
 	reading chan struct{} // held for one ReadLine, and guards typed
@@ -46,7 +47,8 @@ func New(in io.Reader, errOut io.Writer) *Terminal {
 	t := &Terminal{in: bufio.NewScanner(in), out: errOut, dialog: make(chan struct{}, 1), reading: make(chan struct{}, 1)}
 	t.in.Buffer(nil, maxLine)
 	if f, ok := in.(*os.File); ok {
-		t.echoes = term.IsTerminal(int(f.Fd()))
+		t.fd = int(f.Fd())
+		t.echoes = term.IsTerminal(t.fd)
 	}
 	return t
 }
