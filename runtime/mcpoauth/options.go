@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 )
 
@@ -114,16 +113,3 @@ func (o *Options) resolve() (Options, error) {
 	}
 	return r, nil
 }
-
-// union returns the scopes in all the lists, once each, in their first order.
-func union(lists ...[]string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(lists...), func(scope string) bool {
-		repeated := seen[scope]
-		seen[scope] = true
-		return repeated
-	})
-}
-
-// covers reports whether every wanted scope is among those held.
-func covers(held, wanted []string) bool { return len(union(held, wanted)) == len(union(held)) }

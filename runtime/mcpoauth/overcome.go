@@ -34,7 +34,7 @@ func (t *Transport) overcome(a *attempt, sent *record, c challenge) (*record, er
 		t.mu.Lock()
 		tried := union(t.asked, stored.Scopes)
 		t.mu.Unlock()
-		if covers(tried, c.scopes) {
+		if covers(tried, c.scopes) || tooMany(union(stored.Scopes, stored.Wanted, c.scopes)) {
 			return nil, nil
 		}
 		if !canSignIn {

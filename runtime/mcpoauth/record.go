@@ -93,17 +93,23 @@ func (t *Transport) load(ctx context.Context) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &t.opts
-	if o.ClientID != "" && o.ClientID != r.Client.ID || o.Issuer != "" && o.Issuer != r.Issuer ||
-		o.Grant != nil && o.Authorize == nil && o.Grant.name != r.Grant {
+	if !t.fits(r) {
 		r = new(record)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.record == before { // or else one was saved meanwhile
+	if t.record == before { // or else it may be newer
 		t.record = r
 	}
-	return t.record, nil
+	// Not t.record, which a slower load without the lock may just have set.
+	return r, nil
+}
+
+// fits reports whether r is for the client, issuer and grant that the options name.
+func (t *Transport) fits(r *record) bool {
+	o := &t.opts
+	return (o.ClientID == "" || o.ClientID == r.Client.ID) && (o.Issuer == "" || o.Issuer == r.Issuer) &&
+		(o.Grant == nil || o.Authorize != nil || o.Grant.name == r.Grant)
 }
 
 // save stores a record, with the lock held. If that fails, this transport still

@@ -47,18 +47,27 @@ func (t *Transport) SignIn(ctx context.Context) (Session, error) {
 			if err != nil {
 				return nil, err
 			}
-			// An issuer that has forgotten a client says so only in the browser.
-			fresh := *stored
-			if fresh.Client.Registered && t.opts.ClientID == "" {
-				fresh.Client = client{}
-			}
-			return t.signIn(ctx, p, c, &fresh)
+			return t.signIn(ctx, p, c, t.keptOf(stored))
 		})
 		if err != nil {
 			return Session{}, err
 		}
 	}
 	return Session{Issuer: r.Issuer, Resource: r.Resource, Scopes: slices.Clone(r.Scopes)}, nil
+}
+
+// keptOf returns what SignIn takes over from the last sign-in.
+func (t *Transport) keptOf(stored *record) *record {
+	kept := *stored
+	switch {
+	case stored.Client.Registered:
+		// An issuer that has forgotten a client says so only in the browser.
+		kept.Client = client{}
+	case stored.Grant != codeGrant && t.opts.Grant == nil && t.opts.Authorize != nil:
+		// A user takes the place of a program, and is not to act as it.
+		kept = record{AllowPrivate: stored.AllowPrivate}
+	}
+	return &kept
 }
 
 // probe returns the server's challenge to a harmless request with no token.
@@ -138,6 +147,9 @@ func (t *Transport) signIn(ctx context.Context, p *provider, c challenge, stored
 	}
 	if stored.Issuer == p.Issuer {
 		r.Scopes = union(stored.Scopes, stored.Wanted, r.Scopes)
+	}
+	if tooMany(r.Scopes) {
+		return nil, fmt.Errorf("the scopes to ask for are over the limit of %s", wire.Size(maxScopeBytes))
 	}
 	asked := r.Scopes
 	var err error

@@ -68,7 +68,9 @@ func (t *Transport) authenticate(r *record, form url.Values) (client, url.Values
 	c, form := r.Client, maps.Clone(form)
 	switch c.Method {
 	case authBasic, authPost:
-		c.Secret = cmp.Or(t.opts.ClientSecret, c.Secret)
+		if t.fits(r) { // a secret in the options may be newer
+			c.Secret = cmp.Or(t.opts.ClientSecret, c.Secret)
+		}
 	case authJWT:
 		assertion, err := t.clientAssertion(c.ID, r.Issuer)
 		if err != nil {

@@ -80,8 +80,8 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		if err != nil || resp.StatusCode != http.StatusUnauthorized && resp.StatusCode != http.StatusForbidden {
 			return resp, err
 		}
-		detach(resp, r.Access)
 		c, ok := challengeOf(resp)
+		detach(resp, r.Access)
 		if !ok || sends == maxSends {
 			return resp, nil
 		}
