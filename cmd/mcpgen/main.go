@@ -76,6 +76,8 @@ func commands() []*command {
 		readCommand(),
 		promptCommand(),
 		chatCommand(),
+		loginCommand(),
+		logoutCommand(),
 		versionCommand(),
 		helpCommand(),
 	}

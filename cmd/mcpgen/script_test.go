@@ -3,7 +3,9 @@ package main
 import (
 	"encoding/json"
 	"flag"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -15,6 +17,10 @@ import (
 var updateScripts = flag.Bool("update", false, "rewrite the expected output in testdata/script")
 
 func TestMain(m *testing.M) {
+	// Tests must not find the user's own tokens. A script's commands have no HOME.
+	if os.Getenv("MCPGEN_TOKEN_DIR") == "" {
+		os.Setenv("MCPGEN_TOKEN_DIR", filepath.Join("testdata", "no-tokens"))
+	}
 	testscript.Main(m, map[string]func(){"mcpgen": main})
 }
 

@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/servers"
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/show"
+	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/signin"
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
+	"github.com/mcpgen/mcpgen/internal/pausable"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -68,7 +69,7 @@ func (v *visit) command(run runFunc) runFunc {
 		limited := ctx
 		if timeout := v.servers.Timeout; timeout > 0 {
 			var cancel context.CancelFunc
-			limited, cancel = context.WithTimeoutCause(ctx, timeout, timeoutError(timeout.String()))
+			limited, cancel = pausable.WithTimeout(ctx, timeout, timeoutError(timeout.String()))
 			defer cancel()
 		}
 		err = run(limited, own, std)
@@ -100,11 +101,9 @@ func explain(err error) error {
 	if _, ok := errors.AsType[*usageError](err); ok {
 		return usagef("%s", text)
 	}
-	if e, ok := errors.AsType[*mcp.Error](err); ok && e.Code != 0 {
+	_, endsInCommand := errors.AsType[*signin.Error](err)
+	if e, ok := errors.AsType[*mcp.Error](err); ok && e.Code != 0 && !endsInCommand {
 		text += fmt.Sprintf(" (error %d)", e.Code)
-	}
-	if e, ok := errors.AsType[*mcpclient.HTTPError](err); ok && e.StatusCode == http.StatusUnauthorized {
-		text += "\n\tgive a token with --header \"Authorization: Bearer TOKEN\""
 	}
 	return errors.New(text)
 }

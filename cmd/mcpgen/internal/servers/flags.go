@@ -51,7 +51,7 @@ type Flags struct {
 
 	url, config, protocol string
 	headers, names, roots []string
-	verbose               bool
+	verbose, allowPrivate bool
 }
 
 // Register defines the flags.
@@ -63,6 +63,7 @@ func (f *Flags) Register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.protocol, "protocol", "", "speak only `REVISION`, such as 2025-06-18")
 	flags.StringArrayVar(&f.roots, "root", nil, "offer the server the folder `DIR` as a root (repeatable)")
 	flags.DurationVar(&f.Timeout, "timeout", 0, "give up after `DURATION`, such as 30s")
+	flags.BoolVar(&f.allowPrivate, "allow-private", false, "let a remote server send a sign-in to a private or loopback address")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show the server's standard error and debug logs")
 }
 
@@ -154,7 +155,7 @@ func (f *Flags) Connect(ctx context.Context, spec Spec, t *terminal.Terminal) (*
 		opts.Roots = f.listRoots
 	}
 	if spec.URL != "" {
-		return mcpclient.Dial(ctx, spec.URL, opts)
+		return f.dial(ctx, spec, t, opts)
 	}
 	return mcpclient.Start(ctx, spec.Command, opts)
 }
