@@ -44,11 +44,18 @@ func (c *Client) decodeToolResult(result mcpjson.Raw) (*mcp.ToolResult, error) {
 // One that does not exist is an [*mcp.Error] with [mcp.CodeInvalidParams] or,
 // from older servers, [mcp.CodeResourceNotFound].
 func (c *Client) ReadResource(ctx context.Context, uri string, opts *CallOptions) (*mcp.ResourceResult, error) {
-	r := new(mcp.ResourceResult)
-	if err := c.call(ctx, wire.ReadResource, object{"uri": uri}, opts, r); err != nil {
+	var r struct {
+		mcp.ResourceResult
+		Contents contentsList `json:"contents"`
+	}
+	if err := c.call(ctx, wire.ReadResource, object{"uri": uri}, opts, &r); err != nil {
 		return nil, err
 	}
-	return r, nil
+	if r.Contents.fault != nil {
+		c.warn("skipped a part of the resource %s: %w", wire.Quote(uri), r.Contents.fault)
+	}
+	r.ResourceResult.Contents = r.Contents.parts
+	return &r.ResourceResult, nil
 }
 
 // GetPrompt returns the messages of a prompt for args, which may be nil. A message

@@ -1,10 +1,12 @@
 package mcpclient
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
 
+	"github.com/mcpgen/mcpgen/internal/rawschema"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -23,9 +25,7 @@ func (l *contentList) UnmarshalJSON(data []byte) error {
 	*l = make(contentList, 0, count(blocks))
 	for block := range blocks {
 		*l = append(*l, mcp.Content{})
-		if err := decodeBlock(block, &(*l)[len(*l)-1]); err != nil {
-			return err
-		}
+		decodeBlock(block, &(*l)[len(*l)-1])
 	}
 	return nil
 }
@@ -50,27 +50,70 @@ func (l *messageList) UnmarshalJSON(data []byte) error {
 		}
 		for block := range oneOrMany(message.Get("content")) {
 			*l = append(*l, mcp.Message{Role: head.Role})
-			if err := decodeBlock(block, &(*l)[len(*l)-1].Content); err != nil {
-				return err
-			}
+			decodeBlock(block, &(*l)[len(*l)-1].Content)
 		}
 	}
 	return nil
 }
 
-// decodeBlock decodes content that may be of a type from a later revision.
-func decodeBlock(block mcpjson.Raw, into *mcp.Content) error {
-	err := json.Unmarshal(block, into)
-	if err == nil {
-		return nil
+// decodeBlock decodes content that may be flawed, or of a type from a later
+// revision. A block that cannot be read becomes text that says so.
+func decodeBlock(block mcpjson.Raw, into *mcp.Content) {
+	decode := func(data mcpjson.Raw) error {
+		*into = mcp.Content{}
+		return json.Unmarshal(data, into)
 	}
-	// A new type may use a field's name for something else.
+	err := decode(block)
+	if err == nil {
+		return
+	}
 	kind, _ := block.Get("type").Text()
 	switch mcp.ContentType(kind) {
 	case "", mcp.ContentText, mcp.ContentImage, mcp.ContentAudio, mcp.ContentResource, mcp.ContentLink:
+	default:
+		// A new type may use a field's name for something else.
+		*into = mcp.Content{Type: mcp.ContentType(kind)}
+		return
+	}
+	if block.Kind() == mcpjson.Object {
+		mended := rawschema.Open(withStandardBase64(block))
+		if decode(mended.Raw()) == nil {
+			return
+		}
+		mended.Take("annotations", "size") // the content is of use without them
+		if err = decode(mended.Raw()); err == nil {
+			return
+		}
+	}
+	*into = mcp.Text(fmt.Sprintf("[The server sent %s content that cannot be read: %s]", cmp.Or(kind, "some"), excerpt([]byte(err.Error()))))
+}
+
+// A contentsList is the contents of a resource. A part that cannot be read is left
+// out, and the first such fault is kept.
+type contentsList struct {
+	parts []mcp.ResourceContents
+	fault error
+}
+
+func (l *contentsList) UnmarshalJSON(data []byte) error {
+	if err := wantArray("contents", data); err != nil || absent(data) {
 		return err
 	}
-	*into = mcp.Content{Type: mcp.ContentType(kind)}
+	parts := mcpjson.Raw(data).Elements()
+	l.parts = make([]mcp.ResourceContents, 0, count(parts))
+	for raw := range parts {
+		var part mcp.ResourceContents
+		err := json.Unmarshal(raw, &part)
+		if err != nil {
+			err = json.Unmarshal(withStandardBase64(raw), &part)
+		}
+		if l.fault = cmp.Or(l.fault, err); err == nil {
+			l.parts = append(l.parts, part)
+		}
+	}
+	if len(l.parts) == 0 {
+		return l.fault
+	}
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -29,6 +30,9 @@ func (e *ExitError) Error() string {
 	return "the server ended (" + e.status + ")" + stderrSuffix(e.Stderr)
 }
 
+// interrupted reports whether Ctrl-C ended the process, as at a launcher's prompt.
+func (e *ExitError) interrupted() bool { return e.status == "signal: interrupt" }
+
 func stderrSuffix(stderr string) string {
 	if stderr == "" {
 		return ""
@@ -46,7 +50,9 @@ type HTTPError struct {
 
 	text  string
 	cause *mcp.Error
-	hasID bool // the body is a JSON-RPC response that names a request
+	// lostSession means that the body says that the server does not know the session.
+	lostSession bool
+	hasID       bool // the body is a JSON-RPC response that names a request
 }
 
 // Error gives the status and the server's explanation.
@@ -80,6 +86,45 @@ func receivedError(err error) *mcp.Error {
 		return e
 	}
 	return nil
+}
+
+// codeURLRequired is 2025-11-25's refusal of a request until the user has visited a page.
+const codeURLRequired = -32042
+
+// withPages adds to such a refusal the pages that its data names.
+func withPages(err error) error {
+	const mostPages, mostURLBytes = 10, 8 << 10
+	if err == nil || errorCode(err) != codeURLRequired {
+		return err
+	}
+	var pages []string
+	for page := range receivedError(err).Data.Get("elicitations").Elements() {
+		message, _ := page.Get("message").Text()
+		if address, _ := page.Get("url").Text(); address != "" && len(pages) < mostPages {
+			pages = append(pages, strings.TrimSpace(wire.Cut(address, mostURLBytes)+" "+excerpt([]byte(message))))
+		}
+	}
+	if pages == nil {
+		return err
+	}
+	return fmt.Errorf("%w; the server asks the user to visit this, and then to try again:\n\t%s", err, strings.Join(pages, "\n\t"))
+}
+
+// sessionWords are how servers that answer 400 say that a session is unknown.
+var sessionWords = regexp.MustCompile(`(?i)(no valid|invalid|unknown|expired|missing) (mcp-)?session|` +
+	`session( id)?( is| has| was)? (not found|invalid|unknown|expired|terminated)|server not initialized`)
+
+// sessionEnded reports whether a request was refused, and so never ran, because
+// the server does not know its session.
+func sessionEnded(err error) bool {
+	e, ok := errors.AsType[*HTTPError](err)
+	if !ok {
+		return false
+	}
+	// A handler's own error may speak of some other kind of session.
+	code := errorCode(e)
+	fromHandler := e.hasID && code != mcp.CodeInvalidRequest && code != -32000 && code != -32001
+	return e.StatusCode == http.StatusNotFound || e.StatusCode == http.StatusBadRequest && e.lostSession && !fromHandler
 }
 
 // errorCode returns the code of the received error in err, or 0.

@@ -15,6 +15,8 @@ func startGroup(cmd *exec.Cmd) (processGroup, error) {
 	if err != nil {
 		return processGroup{}, err
 	}
+	// Otherwise Ctrl-C at the console would reach the child too.
+	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 	if err := cmd.Start(); err != nil {
 		_ = windows.CloseHandle(job)
 		return processGroup{}, err

@@ -30,10 +30,12 @@ type toolHeaderCache struct {
 	listed bool // the client has listed the tools for itself
 }
 
-// toolHeaders is what one tool's schema says about headers.
+// toolHeaders is what one tool's entry says about headers, and so about how to call it.
 type toolHeaders struct {
 	params  []wire.HeaderParam
 	invalid error
+	// needsTask marks a tool of 2025-11-25 that runs only as a task.
+	needsTask bool
 }
 
 func (h toolHeaders) size(tool string) int {
@@ -106,7 +108,7 @@ func (c *Client) learnToolHeaders(t *mcp.Tool) error {
 	if err != nil {
 		err = fmt.Errorf("tool %s is invalid: %w", wire.Quote(t.Name), err)
 	}
-	c.toolHeaders.put(t.Name, toolHeaders{params, err})
+	c.toolHeaders.put(t.Name, toolHeaders{params: params, invalid: err})
 	return err
 }
 

@@ -104,6 +104,7 @@ func (s *httpServer) do(ctx context.Context, method string, u *url.URL, header h
 	failure := &HTTPError{StatusCode: resp.StatusCode, Header: resp.Header}
 	// A body that was not read whole may have had an id in its rest.
 	failure.hasID = err != nil || len(text) == maxErrorBody || !absent(mcpjson.Raw(text).Get("id"))
+	failure.lostSession = sessionWords.Match(text[:min(len(text), 1<<10)])
 	var m incoming
 	if m.parse(text) && bytes.HasPrefix(m.Error, []byte("{")) {
 		failure.cause = decodeError(m.Error)

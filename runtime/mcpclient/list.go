@@ -22,6 +22,7 @@ func (c *Client) Tools(ctx context.Context) iter.Seq2[mcp.Tool, error] {
 		if err := decodeEntry(entry, &t, &t.Name, "name"); err != nil {
 			return t, err
 		}
+		c.learnTaskSupport(t.Name, entry)
 		return t, c.learnToolHeaders(&t)
 	})
 	return func(yield func(mcp.Tool, error) bool) {

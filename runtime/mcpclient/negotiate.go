@@ -79,7 +79,10 @@ func needsHandshake(err error) bool {
 	case mcp.CodeUnsupportedVersion, mcp.CodeHeaderMismatch, mcp.CodeMissingCapability:
 		return false
 	case 0:
-		return httpStatus(err) != 0 && httpStatus(err) != http.StatusUnauthorized
+		// A gateway may answer 401 to a method that it does not know. With a
+		// challenge, it is the credentials that are wanted.
+		e, ok := errors.AsType[*HTTPError](err)
+		return ok && (e.StatusCode != http.StatusUnauthorized || e.Header.Get("WWW-Authenticate") == "")
 	}
 	return true
 }

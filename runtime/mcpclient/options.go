@@ -58,7 +58,8 @@ type Options struct {
 	Sample func(ctx context.Context, req mcp.SampleRequest) (*mcp.SampleResult, error)
 	// Roots lists the folders that the server may work in.
 	Roots func(ctx context.Context) ([]mcp.Root, error)
-	// NoTasks keeps the server from running calls as tasks.
+	// NoTasks keeps the server from running calls as tasks. A tool that runs
+	// only as one then fails.
 	NoTasks bool
 
 	// Log receives the server's log messages, one at a time. The connection

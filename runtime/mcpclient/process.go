@@ -34,6 +34,8 @@ type Command struct {
 //
 // Some older servers exit when their first request is not initialize. So unless
 // [Options.Protocol] is set, one that exits before answering is run once more.
+//
+// While it connects, a launcher such as ssh may prompt on the terminal.
 func Start(ctx context.Context, cmd Command, opts *Options) (*Client, error) {
 	o, err := opts.resolve()
 	if err != nil {
@@ -42,7 +44,7 @@ func Start(ctx context.Context, cmd Command, opts *Options) (*Client, error) {
 	ctx, cancel := o.connecting(ctx)
 	defer cancel()
 	c, err := start(cmd, o, func(c *Client) error { return c.negotiate(ctx) })
-	if _, died := errors.AsType[*ExitError](err); died && o.Protocol == "" {
+	if e, died := errors.AsType[*ExitError](err); died && o.Protocol == "" && !e.interrupted() {
 		return start(cmd, o, func(c *Client) error { return c.initialize(ctx, wire.LatestHandshake) })
 	}
 	return c, err
@@ -50,10 +52,14 @@ func Start(ctx context.Context, cmd Command, opts *Options) (*Client, error) {
 
 func start(cmd Command, o Options, connect func(*Client) error) (*Client, error) {
 	c := newClient(o)
-	if err := spawn(c, cmd); err != nil {
+	group, err := spawn(c, cmd)
+	if err != nil {
 		return nil, fmt.Errorf("starting the server: %w", err)
 	}
-	if err := connect(c); err != nil {
+	takeBack := group.lendTerminal()
+	err = connect(c)
+	takeBack()
+	if err != nil {
 		_ = c.Close()
 		return nil, err
 	}
@@ -75,7 +81,7 @@ type process struct {
 }
 
 // spawn starts the command and makes it the client's transport.
-func spawn(c *Client, command Command) (err error) {
+func spawn(c *Client, command Command) (group processGroup, err error) {
 	// With pipes of our own, Wait does not close them under the readers.
 	var ours, theirs [3]*os.File
 	defer func() {
@@ -88,7 +94,7 @@ func spawn(c *Client, command Command) (err error) {
 	}()
 	for i := range ours {
 		if ours[i], theirs[i], err = os.Pipe(); err != nil {
-			return err
+			return group, err
 		}
 	}
 	ours[0], theirs[0] = theirs[0], ours[0]
@@ -100,12 +106,11 @@ func spawn(c *Client, command Command) (err error) {
 	if cmd.Dir != "" {
 		// Otherwise the error would say that the program is missing.
 		if _, err := os.Stat(cmd.Dir); err != nil {
-			return fmt.Errorf("its working folder: %w", err)
+			return group, fmt.Errorf("its working folder: %w", err)
 		}
 	}
-	group, err := startGroup(cmd)
-	if err != nil {
-		return err
+	if group, err = startGroup(cmd); err != nil {
+		return group, err
 	}
 	p := &process{
 		stream: newStream(c, ours[1], ours[0]), cmd: cmd, group: group, errPipe: ours[2],
@@ -115,7 +120,7 @@ func spawn(c *Client, command Command) (err error) {
 	p.writeNow = writerWithoutWaiting(ours[0])
 	c.transport = p
 	go p.supervise()
-	return nil
+	return group, nil
 }
 
 // supervise runs the connection until something ends it, and then the shutdown.

@@ -85,7 +85,7 @@ func isRepeatable(method string) bool {
 		wire.ListTools, wire.ListResources, wire.ListTemplates, wire.ListPrompts,
 		wire.ReadResource, wire.GetPrompt, wire.Complete,
 		wire.Listen, wire.Subscribe, wire.Unsubscribe,
-		wire.GetTask, wire.UpdateTask, wire.CancelTask:
+		wire.GetTask, wire.UpdateTask, wire.CancelTask, methodTaskResult:
 		return true
 	}
 	return false

@@ -13,7 +13,16 @@ import (
 // perform brings a request to its final outcome. From 2026-07-28 on, that can
 // mean repeating it with the answers to the server's asks, or following a task.
 func (c *Client) perform(ctx context.Context, r request) (mcpjson.Raw, error) {
-	if r.oneRound || !r.revision.Modern() {
+	if !r.revision.Modern() {
+		send := c.roundTrip
+		// A caller that asks for a task itself gets its handle.
+		if r.method == wire.CallTool && r.params["task"] == nil && c.mayAskForTasks() {
+			send = c.callInSession
+		}
+		result, err := send(ctx, r)
+		return result, withPages(err)
+	}
+	if r.oneRound {
 		return c.roundTrip(ctx, r)
 	}
 	params := r.params
@@ -23,7 +32,7 @@ func (c *Client) perform(ctx context.Context, r request) (mcpjson.Raw, error) {
 	for round := 0; ; round++ {
 		result, err := c.roundTripWithToolHeaders(ctx, r)
 		if err != nil || r.relayed != nil {
-			return result, err
+			return result, withPages(err)
 		}
 		resultType := r.parts.of(result).resultType
 		switch kind, _ := resultType.Text(); {

@@ -135,7 +135,7 @@ func (t *streamable) keepListening() {
 			if time.Since(opened) >= time.Second {
 				unsteadySince = time.Now()
 			}
-		case status == http.StatusNotFound && worked && t.renew(c.lifetime, session) == nil:
+		case sessionEnded(err) && worked && t.renew(c.lifetime, session) == nil:
 			worked = false
 			continue
 		default:

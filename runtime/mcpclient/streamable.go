@@ -74,8 +74,8 @@ func (t *streamable) headersOf(m *outgoing, session string) http.Header {
 func (t *streamable) send(ctx context.Context, m *outgoing) error {
 	session, opening := t.sessionFor(ctx, m)
 	err := t.post(ctx, m, session)
-	// A 404 means that the request never ran, so it is safe to send again.
-	if session != "" && !opening && m.exchange != nil && httpStatus(err) == http.StatusNotFound && !errors.Is(err, errUnanswered) {
+	// A request that is refused for its session never ran, so it is safe to send again.
+	if session != "" && !opening && m.exchange != nil && sessionEnded(err) && !errors.Is(err, errUnanswered) {
 		if err := t.renew(ctx, session); err != nil {
 			return fmt.Errorf("the session ended, and opening another failed: %w", err)
 		}

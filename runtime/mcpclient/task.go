@@ -61,16 +61,23 @@ func (c *Client) followTask(ctx context.Context, seed mcpjson.Raw, progress func
 	}
 	id := t.ID
 	if id == "" {
-		return nil, errors.New("the server started a task but gave no taskId")
+		return nil, errNoTaskID
 	}
 	t, err := c.pollTask(ctx, id, t, progress)
 	if err != nil {
-		c.inBackground(ctx, func(ctx context.Context) {
-			_, _ = c.do(ctx, request{method: wire.CancelTask, params: object{"taskId": id}, oneRound: true})
-		})
+		c.cancelTask(ctx, id)
 		return nil, err
 	}
 	return t.outcome()
+}
+
+var errNoTaskID = errors.New("the server started a task but gave no taskId")
+
+// cancelTask tells the server that nobody waits for a task any more.
+func (c *Client) cancelTask(ctx context.Context, id string) {
+	c.inBackground(ctx, func(ctx context.Context) {
+		_, _ = c.do(ctx, request{method: wire.CancelTask, params: object{"taskId": id}, oneRound: true})
+	})
 }
 
 // pollTask returns the final state of a task whose first state is t.
