@@ -123,3 +123,16 @@ func TestTimeoutLeavesOutTheTimeSpentSigningIn(t *testing.T) {
 		}
 	})
 }
+
+func TestLoginRemembersThatPrivateAddressesAreAllowed(t *testing.T) {
+	url := startRefusing(t)
+	t.Setenv("MCPGEN_CLIENT_SECRET", "s3cret")
+	says(t, 1, "Signed in", "login", "--url", url, "--client-id", "ci", "--client-credentials", "--allow-private")
+	files, _ := filepath.Glob(filepath.Join(os.Getenv("MCPGEN_TOKEN_DIR"), "*.json"))
+	if len(files) != 1 {
+		t.Fatalf("got the files %q", files)
+	}
+	if data, err := os.ReadFile(files[0]); err != nil || !strings.Contains(string(data), `"allowPrivate":true`) {
+		t.Errorf("got %s, %v", data, err)
+	}
+}

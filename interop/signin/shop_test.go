@@ -16,6 +16,14 @@ import (
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
 )
 
+func TestSigningInToAGeneratedServer(t *testing.T) {
+	binary := judge.Build(t, "interop/signin/shop")
+	t.Run("the TypeScript SDK alternates reads and writes with two sign-ins", func(t *testing.T) {
+		testTypeScript(t, startShop(t, binary, ""))
+	})
+	t.Run("commands", func(t *testing.T) { testCommands(t, startShop(t, binary, "/mcp")) })
+}
+
 // A shop is the program in ./shop, and the provider whose tokens it accepts.
 type shop struct{ url, issuer string }
 

@@ -10,8 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
 )
 
-func TestTypeScriptSDKAlternatesReadsAndWritesWithTwoSignIns(t *testing.T) {
-	s := startShop(t, judge.Build(t, "interop/signin/shop"), "")
+func testTypeScript(t *testing.T, s *shop) {
 	var log bytes.Buffer
 	client := judge.Node(t, judge.Path("interop/signin/testdata/client.mjs"), s.url)
 	client.Stderr = &log

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
+	"github.com/mcpgen/mcpgen/internal/pausable"
 	"github.com/mcpgen/mcpgen/runtime/mcpagent"
 )
 
@@ -145,7 +146,7 @@ func (s *Session) run(ctx context.Context, line string) (err error) {
 	defer stop()
 	if s.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.Timeout)
+		ctx, cancel = pausable.WithTimeout(ctx, s.Timeout, context.DeadlineExceeded)
 		defer cancel()
 	}
 	if m := commandSyntax.FindStringSubmatch(line); m != nil {

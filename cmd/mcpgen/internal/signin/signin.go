@@ -43,7 +43,7 @@ func (s *Server) Transport() (*mcpoauth.Transport, error) {
 	case !errors.Is(err, errNoFolder): // without one, a sign-in lasts for this command
 		return nil, err
 	}
-	if s.Terminal.Interactive() {
+	if s.Terminal.Attended() {
 		opts.Authorize = s.offer
 	}
 	return mcpoauth.New(s.URL, opts)

@@ -10,6 +10,10 @@ import (
 // Interactive reports whether the input is a terminal, where someone can answer.
 func (t *Terminal) Interactive() bool { return t.echoes }
 
+// Attended also needs the output to be one. A question that nobody expects, and
+// that goes to a file, would look like a hang.
+func (t *Terminal) Attended() bool { return t.echoes && Columns(t.out) > 0 }
+
 // ReadSecret is [Terminal.ReadLine], but what is typed does not appear.
 func (t *Terminal) ReadSecret(ctx context.Context, prompt string) (string, error) {
 	if !t.echoes {
