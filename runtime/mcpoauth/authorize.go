@@ -42,7 +42,11 @@ func (t *Transport) askUser(ctx context.Context, p *provider, r *record) (*recor
 	// Alone, it would take the place of the issuer's default scopes.
 	if len(r.Scopes) > 0 && slices.Contains(p.Scopes, offlineAccess) {
 		r.Scopes = union(r.Scopes, []string{offlineAccess})
-		params = append(params, oauth2.SetAuthURLParam("prompt", "consent")) // or else it is ignored
+		// OpenID Connect ignores it without a prompt. Entra does not, and there a
+		// prompt shuts out every user for whom an administrator has to consent.
+		if p.EntraCloud == "" {
+			params = append(params, oauth2.SetAuthURLParam("prompt", "consent"))
+		}
 	}
 	config := oauth2.Config{ClientID: r.Client.ID, RedirectURL: back.url.String(), Scopes: r.Scopes, Endpoint: oauth2.Endpoint{AuthURL: p.AuthorizeURL}}
 	answer, err := back.await(ctx, state, func(ctx context.Context) (string, error) {

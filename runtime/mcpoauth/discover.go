@@ -38,6 +38,7 @@ type provider struct {
 	DPoPAlgorithms []string `json:"dpop_signing_alg_values_supported"`
 	SendsIssuer    bool     `json:"authorization_response_iss_parameter_supported"`
 	ReadsDocuments bool     `json:"client_id_metadata_document_supported"`
+	EntraCloud     string   `json:"cloud_instance_name"` // only Microsoft Entra ID has one
 
 	resource       string
 	resourceScopes []string
@@ -46,12 +47,19 @@ type provider struct {
 	guard          guard
 }
 
-var errNoMetadata = errors.New("no OAuth metadata")
+var (
+	errNoMetadata = errors.New("no OAuth metadata")
+	// errNoOAuth marks a server that wants a token, and shows no sign of OAuth.
+	errNoOAuth = errors.New("the server may want a key in a header instead")
+)
 
 // discover finds the issuer of the server's tokens.
 func (t *Transport) discover(ctx context.Context, c challenge, stored *record) (*provider, error) {
 	self := origin(t.server)
 	if _, err := secureURL(self); err != nil {
+		if c.metadata == "" {
+			err = fmt.Errorf("%w; %w", err, errNoOAuth)
+		}
 		return nil, fmt.Errorf("a token would cross the network in the clear: %w", err)
 	}
 	path := strings.TrimSuffix(t.server.EscapedPath(), "/")
@@ -97,8 +105,16 @@ func (t *Transport) discover(ctx context.Context, c challenge, stored *record) (
 // server could have the user fetch it a token that is meant for another.
 func (t *Transport) isPartOf(resource string) bool {
 	u, err := secureURL(resource)
-	return err == nil && origin(u) == origin(t.server) &&
-		strings.HasPrefix(t.server.EscapedPath()+"/", strings.TrimSuffix(u.EscapedPath(), "/")+"/")
+	if err != nil || origin(u) != origin(t.server) {
+		return false
+	}
+	own := t.server.Query()
+	for name, values := range u.Query() { // which may choose a tenant
+		if own.Has(name) && !slices.Equal(values, own[name]) {
+			return false
+		}
+	}
+	return strings.HasPrefix(t.server.EscapedPath()+"/", strings.TrimSuffix(u.EscapedPath(), "/")+"/")
 }
 
 // describe fetches an issuer's metadata, from where OAuth or OpenID Connect puts it.

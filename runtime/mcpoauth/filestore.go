@@ -8,8 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"time"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/mcpgen/mcpgen/internal/atomicfile"
 )
@@ -28,7 +31,7 @@ func (s fileStore) path(key, extension string) string {
 }
 
 func (s fileStore) Load(_ context.Context, key string) ([]byte, error) {
-	data, err := os.ReadFile(s.path(key, ".json"))
+	data, err := robustio.ReadFile(s.path(key, ".json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -39,7 +42,14 @@ func (s fileStore) Save(_ context.Context, key string, data []byte) error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	return atomicfile.WritePrivate(s.path(key, ".json"), data)
+	// Windows will not replace a file while a Load, which takes no lock, has it open.
+	for tries := 1; ; tries++ {
+		err := atomicfile.WritePrivate(s.path(key, ".json"), data)
+		if runtime.GOOS != "windows" || !errors.Is(err, fs.ErrPermission) || tries == 40 {
+			return err
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
 }
 
 // Delete leaves the lock's file, which another process may be waiting on.

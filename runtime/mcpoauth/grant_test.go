@@ -16,7 +16,7 @@ import (
 )
 
 func TestStoredClientCredentialsAreRepeatedWithNoOptions(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	_ = f.fails(f.transport(Options{Grant: ClientCredentials(), ClientID: "job", ClientSecret: "SECRET-wrong"}), "Basic [hidden]")
 	_, err := f.transport(Options{Store: store, Grant: ClientCredentials(), ClientID: "job", ClientSecret: "SECRET-client"}).SignIn(t.Context())
 	check(t, err)
@@ -83,7 +83,7 @@ func TestOnlyAnIdentityAssertionIsPassedToTheIssuer(t *testing.T) {
 }
 
 func TestProofKeyOutlivesTheProcessAndARefresh(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	f.metadata["dpop_signing_alg_values_supported"] = []string{"ES256"}
 	keys, ids := map[string]int{}, map[string]bool{}
 	note := func(r *http.Request) {
@@ -112,7 +112,7 @@ func TestProofKeyOutlivesTheProcessAndARefresh(t *testing.T) {
 }
 
 func TestUserWhoSignsInDoesNotBecomeTheStoredProgram(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	f.answers(f.transport(Options{Store: store, Grant: ClientCredentials(), ClientID: "job", ClientSecret: "SECRET-client"}), "write", http.StatusOK)
 	_, err := f.transport(Options{Store: store, Authorize: f.approve}).SignIn(t.Context())
 	check(t, err)
@@ -120,7 +120,7 @@ func TestUserWhoSignsInDoesNotBecomeTheStoredProgram(t *testing.T) {
 }
 
 func TestSignOutSendsTheStoredClientsOwnSecret(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	f.answers(f.transport(Options{Store: store, Grant: ClientCredentials(), ClientID: "job", ClientSecret: "SECRET-client"}), "", http.StatusOK)
 	sent := make(chan string, 1)
 	f.route("/revoke", func(_ http.ResponseWriter, r *http.Request) {

@@ -120,7 +120,7 @@ func TestProxyIsNotAskedForAPrivateAddress(t *testing.T) {
 }
 
 func TestUserCanAllowPrivateAddressesOnceForASignIn(t *testing.T) {
-	f, store := remote(t), NewMemoryStore()
+	f, store := remote(t), new(memoryStore)
 	f.hosts["login.example.com"] = []string{"10.0.0.1"}
 	f.answers(f.transport(Options{Store: store, Authorize: f.approve, AllowPrivate: true}), "", http.StatusOK)
 	f.expire()
@@ -141,8 +141,11 @@ func TestLocalServerVouchesForItsIssuerButNoFurther(t *testing.T) {
 func TestNoSignInToARemoteServerOverPlainHTTP(t *testing.T) {
 	f := remote(t)
 	f.server = "http://mcp.example.com"
-	_, err := f.transport(Options{}).discover(t.Context(), challenge{refused: true}, new(record))
-	isError(t, err, "in the clear")
+	for _, metadata := range []string{"", f.server + "/metadata"} {
+		_, err := f.transport(Options{}).discover(t.Context(), challenge{refused: true, metadata: metadata}, new(record))
+		isError(t, err, "in the clear")
+		equal(t, errors.Is(err, errNoOAuth), metadata == "")
+	}
 }
 
 func TestMetadataMustBeForThisServerAndIssuer(t *testing.T) {
@@ -155,6 +158,17 @@ func TestMetadataMustBeForThisServerAndIssuer(t *testing.T) {
 	f := remote(t)
 	f.metadata["issuer"] = f.issuer + "/"
 	_ = f.fails(f.transport(Options{Authorize: f.approve}), "but the server named")
+}
+
+func TestResourceCannotBeAnotherTenantOfTheServer(t *testing.T) {
+	const server = "https://mcp.example.com/mcp"
+	tr, err := New(server+"?tenant=a&key=k", nil)
+	check(t, err)
+	for query, want := range map[string]bool{"": true, "?tenant=a": true, "?key=k&tenant=a": true, "?tenant=b": false, "?tenant=a&tenant=b": false} {
+		if got := tr.isPartOf(server + query); got != want {
+			t.Errorf("%q: got %t", query, got)
+		}
+	}
 }
 
 func TestFailingServerIsNotTakenForAnOldOne(t *testing.T) {

@@ -38,7 +38,8 @@ type Options struct {
 	// those granted before. If neither names any, the scopes in the server's
 	// metadata are asked for.
 	Scopes []string
-	// Store keeps one sign-in for each server. Default: a new [NewMemoryStore].
+	// Store keeps one sign-in for each server. Default: memory, for as long as
+	// the transport lasts.
 	Store Store
 
 	// ClientID and ClientSecret are those of a client that is already registered.
@@ -79,7 +80,7 @@ func (o *Options) resolve() (Options, error) {
 	r.Scopes = union(strings.Fields(strings.Join(r.Scopes, " ")))
 	r.ClientName = cmp.Or(r.ClientName, "mcpclient")
 	if r.Store == nil {
-		r.Store = NewMemoryStore()
+		r.Store = new(memoryStore)
 	}
 	if r.Base == nil {
 		var ok bool

@@ -23,7 +23,7 @@ func signedIn(f *fake, store Store) *Transport {
 }
 
 func TestRequestsRefusedTogetherRefreshOnce(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	transports := []*Transport{signedIn(f, store), f.transport(Options{Store: store})}
 	f.expire()
 	var requests sync.WaitGroup
@@ -89,7 +89,7 @@ func TestEndedSignInIsRepeatedAndAPassingFaultIsNot(t *testing.T) {
 }
 
 func TestCancelledRequestStillStoresItsRefresh(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	tr := signedIn(f, store)
 	f.expire()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -116,7 +116,7 @@ func (s *fullStore) Save(ctx context.Context, key string, data []byte) error {
 }
 
 func TestTokenThatCannotBeStoredIsReportedAndKept(t *testing.T) {
-	f, store := local(t), &fullStore{Store: NewMemoryStore()}
+	f, store := local(t), &fullStore{Store: new(memoryStore)}
 	tr := signedIn(f, store)
 	f.expire()
 	store.full = true
@@ -150,7 +150,7 @@ func TestFilesAreForTheirOwnerOnly(t *testing.T) {
 }
 
 func TestWaitForALockEndsWithItsContext(t *testing.T) {
-	for _, store := range []Store{NewMemoryStore(), NewFileStore(t.TempDir())} {
+	for _, store := range []Store{new(memoryStore), NewFileStore(t.TempDir())} {
 		unlock, err := store.Lock(t.Context(), "a")
 		check(t, err)
 		ended, cancel := context.WithCancel(t.Context())
@@ -165,7 +165,7 @@ func TestWaitForALockEndsWithItsContext(t *testing.T) {
 }
 
 func TestRecordOfFormat1IsRead(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	f.refresh["SECRET-old"] = "read"
 	check(t, store.Save(t.Context(), f.server+"/mcp", fmt.Appendf(nil, `{"version":1,"server":"%[1]s/mcp","resource":"%[1]s/mcp",
 		"issuer":"%[2]s","tokenURL":"%[2]s/token","client":{"id":"a","method":"none","registered":true},"grant":"authorization_code",
@@ -180,7 +180,7 @@ func TestUnreadableRecordIsKeptUntilSignOut(t *testing.T) {
 		`{"version":1,"renewAt":"SECRET"`:                                           "damaged",
 		`{"version":1,"server":"https://other.example.com","accessToken":"SECRET"}`: "damaged",
 	} {
-		f, store := local(t), NewMemoryStore()
+		f, store := local(t), new(memoryStore)
 		tr := f.transport(Options{Store: store, Authorize: f.approve})
 		check(t, store.Save(t.Context(), tr.key, []byte(data)))
 		f.route("/mcp", f.app.ServeHTTP)
@@ -204,7 +204,7 @@ func TestSignInIsUsedOnlyForItsServerAndClient(t *testing.T) {
 	if a, b := key("https://example.com/?k=SECRET"), key("https://example.com/?k=other"); a == b || strings.Contains(a, "SECRET") {
 		t.Errorf("got the keys %q and %q", a, b)
 	}
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	signedIn(f, store)
 	f.answers(f.transport(Options{Store: store, ClientID: "other"}), "", http.StatusUnauthorized)
 	f.answers(f.transport(Options{Store: store, Issuer: "https://other.example.com"}), "", http.StatusUnauthorized)

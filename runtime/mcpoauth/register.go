@@ -23,6 +23,10 @@ const (
 	authJWT   = "private_key_jwt"
 )
 
+// ErrNeedsClient is wrapped by the error for an issuer that will not register a
+// client. Someone has to register one there, and give it as [Options.ClientID].
+var ErrNeedsClient = errors.New("signing in needs the id of a registered client")
+
 // A client is this program as one issuer knows it.
 type client struct {
 	ID          string    `json:"id,omitempty"`
@@ -86,7 +90,7 @@ type registration struct {
 // register has the issuer make a client.
 func (t *Transport) register(ctx context.Context, p *provider, redirect *url.URL) (client, error) {
 	if p.RegisterURL == "" {
-		return client{}, fmt.Errorf("%s does not let clients register themselves: register one there, and give its client id", wire.Quote(p.Issuer))
+		return client{}, fmt.Errorf("%s does not let clients register themselves, so %w", wire.Quote(p.Issuer), ErrNeedsClient)
 	}
 	want := registration{
 		Name:          t.opts.ClientName,
@@ -124,10 +128,14 @@ func (t *Transport) register(ctx context.Context, p *provider, redirect *url.URL
 	}
 	_ = json.Unmarshal(data, &got) // only the id is needed
 	if status/100 != 2 || got.ID == "" {
-		if p.guessed {
-			return client{}, errors.New("the server has no OAuth metadata and registers no clients; it may want a key in a header instead")
+		refused := refusalIn(status, data, got.Secret)
+		switch {
+		case p.guessed:
+			return client{}, fmt.Errorf("there is no OAuth metadata, and no client can be registered; %w", errNoOAuth)
+		case status/100 == 4 && status != http.StatusTooManyRequests:
+			return client{}, fmt.Errorf("registering a client: %w; %w", refused, ErrNeedsClient)
 		}
-		return client{}, fmt.Errorf("registering a client: %w", refusalIn(status, data, got.Secret))
+		return client{}, fmt.Errorf("registering a client: %w", refused)
 	}
 	c := client{ID: got.ID, Secret: got.Secret, Method: cmp.Or(got.Method, p.authMethod(got.Secret)), RedirectURL: redirect.String(), Registered: true}
 	if expires := time.Unix(got.Expires, 0); got.Expires > 0 && expires.Before(time.Now().Add(longestLife)) {

@@ -107,7 +107,7 @@ func TestServerCannotCauseEndlessSignIns(t *testing.T) {
 }
 
 func TestWithNobodyToSignInTheRefusalComesThroughAndItsScopeIsRemembered(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	quiet, login := f.transport(Options{Store: store}), f.transport(Options{Store: store, Authorize: f.approve})
 	f.answers(quiet, "", http.StatusUnauthorized)
 	f.happened()
@@ -125,7 +125,7 @@ func TestWithNobodyToSignInTheRefusalComesThroughAndItsScopeIsRemembered(t *test
 }
 
 func TestScopeThatCannotBeHadSpoilsOneSignInOnly(t *testing.T) {
-	f, store := local(t), NewMemoryStore()
+	f, store := local(t), new(memoryStore)
 	login := f.transport(Options{Store: store, Authorize: func(ctx context.Context, address string) (string, error) {
 		redirect, err := f.approve(ctx, address)
 		if strings.Contains(address, "admin") {
@@ -205,9 +205,11 @@ func TestServerWithoutOAuthSaysSo(t *testing.T) {
 		f.route(path, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") })
 	}
 	tr := f.transport(Options{Authorize: f.approve})
-	_ = f.fails(tr, "it may want a key in a header")
-	f.route("/mcp", func(http.ResponseWriter, *http.Request) {})
+	f.answers(tr, "", http.StatusUnauthorized)
 	_, err := tr.SignIn(t.Context())
+	isError(t, err, "may want a key in a header")
+	f.route("/mcp", func(http.ResponseWriter, *http.Request) {})
+	_, err = tr.SignIn(t.Context())
 	isError(t, err, "the server does not ask for a token")
 }
 

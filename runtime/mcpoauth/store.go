@@ -23,9 +23,7 @@ type Store interface {
 	Lock(ctx context.Context, key string) (unlock func(), err error)
 }
 
-// NewMemoryStore returns a store that lasts as long as the process.
-func NewMemoryStore() Store { return new(memoryStore) }
-
+// A memoryStore lasts as long as the process.
 type memoryStore struct {
 	data  sync.Map // of []byte
 	locks sync.Map // of chan struct{}, which is full while locked

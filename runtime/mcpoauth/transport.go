@@ -15,7 +15,8 @@ import (
 const (
 	// maxSends and maxSignIns limit what one request leads to, whatever the server says.
 	maxSends, maxSignIns = 8, 3
-	// maxRefusal is how much is kept of the body of a 401 or a 403.
+	// maxRefusal is how much is kept of the body of a 401 or a 403, and how much of
+	// another failure's is searched for the token.
 	maxRefusal = 64 << 10
 )
 
@@ -56,8 +57,8 @@ func New(serverURL string, opts *Options) (*Transport, error) {
 func (t *Transport) Client() *http.Client { return &http.Client{Transport: t} }
 
 // RoundTrip sends a request, and sends it again if a new token may overcome the
-// server's refusal. If none can, or nobody can sign in, it returns the server's
-// 401 or 403. If getting a token fails, it returns an error.
+// server's refusal. If none can, or nobody can sign in, or the server has no OAuth,
+// it returns the server's 401 or 403. If getting a token fails, it returns an error.
 //
 // A request to another origin, or with an Authorization header of its own, is
 // sent as it is. A refresh that has begun is finished even if the request is
@@ -77,15 +78,24 @@ func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	a := attempt{req: req}
 	for sends := 1; ; sends++ {
 		resp, err := t.send(req, r)
-		if err != nil || resp.StatusCode != http.StatusUnauthorized && resp.StatusCode != http.StatusForbidden {
-			return resp, err
+		if err != nil {
+			return nil, err
+		}
+		if resp.StatusCode != http.StatusUnauthorized && resp.StatusCode != http.StatusForbidden {
+			if resp.StatusCode >= http.StatusBadRequest && r.Access != "" {
+				hide(resp, r.Access)
+			}
+			return resp, nil
 		}
 		c, ok := challengeOf(resp)
-		detach(resp, r.Access)
+		detach(resp)
+		hide(resp, r.Access)
 		if !ok || sends == maxSends {
 			return resp, nil
 		}
 		switch r, err = t.overcome(&a, r, c); {
+		case errors.Is(err, errNoOAuth):
+			return resp, nil // which may say what the server wants
 		case err != nil:
 			return nil, fmt.Errorf("signing in after HTTP %d: %w", resp.StatusCode, err)
 		case r == nil:
@@ -163,13 +173,22 @@ func (t *Transport) send(req *http.Request, r *record) (*http.Response, error) {
 	return resp, nil
 }
 
-// detach frees a refusal's connection, as signing in may take minutes. It also
-// hides the token, which some servers quote and callers then print.
-func detach(resp *http.Response, token string) {
+// detach frees a refusal's connection, as signing in may take minutes.
+func detach(resp *http.Response) {
 	data, _ := io.ReadAll(io.LimitReader(resp.Body, maxRefusal))
 	_ = resp.Body.Close()
-	text := redact(string(data), token)
-	resp.Body, resp.ContentLength = io.NopCloser(strings.NewReader(text)), int64(len(text))
+	resp.Body = io.NopCloser(bytes.NewReader(data))
+}
+
+// hide takes the token out of a failure's headers and the start of its body. Some
+// servers and gateways quote the request there, and callers then print it.
+func hide(resp *http.Response, token string) {
+	start, _ := io.ReadAll(io.LimitReader(resp.Body, maxRefusal)) // the next read fails too
+	resp.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(strings.NewReader(redact(string(start), token)), resp.Body), resp.Body}
+	resp.ContentLength = -1
 	resp.Header.Del("Content-Length")
 	for _, values := range resp.Header {
 		for i, value := range values {
