@@ -50,7 +50,7 @@ func newLoginFlags(flags *pflag.FlagSet) *loginFlags {
 	flags.StringVar(&f.oauth.ClientID, "client-id", "", "use the registered client `ID`, with any secret in $"+signin.SecretVariable)
 	flags.BoolVar(&f.noUser, "client-credentials", false, "sign in as that client, with no user or browser")
 	flags.StringVar(&f.oauth.RedirectURL, "redirect-url", "", "have the browser come back to `URL` (default: a free port of 127.0.0.1)")
-	flags.StringVar(&f.oauth.Issuer, "issuer", "", "sign in only at the provider `URL`, whichever the server names")
+	flags.StringVar(&f.oauth.Issuer, "issuer", "", "fail unless the server's provider is `URL`")
 	return f
 }
 
@@ -63,9 +63,10 @@ func (f *loginFlags) run(ctx context.Context, args []string, std streams) error 
 	if f.oauth.ClientID != "" {
 		f.oauth.ClientSecret = strings.TrimSpace(os.Getenv(signin.SecretVariable))
 	}
+	server := f.servers.SignIn(spec, t)
 	switch {
-	case spec.Header.Get("Authorization") != "":
-		return usagef("%s has an Authorization header in its file, which would be sent in place of the token", terminal.Line(spec.Name))
+	case server.Login == "":
+		return usagef("%s has an Authorization header in its file or a user in its URL, which would be sent in place of the token", terminal.Line(spec.Name))
 	case f.noUser && f.oauth.ClientSecret == "":
 		return usagef("--client-credentials needs --client-id, and the client's secret in %s", signin.SecretVariable)
 	case f.noUser && (f.noBrowser || f.oauth.RedirectURL != ""):
@@ -77,7 +78,6 @@ func (f *loginFlags) run(ctx context.Context, args []string, std streams) error 
 		return explain(usagef("%v", err))
 	}
 
-	server := f.servers.SignIn(spec, t)
 	f.oauth.AllowPrivate = server.Options.AllowPrivate
 	server.Options, server.NoBrowser = f.oauth, f.noBrowser
 	session, place, err := server.SignIn(ctx)

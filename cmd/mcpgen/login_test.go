@@ -19,10 +19,9 @@ import (
 	"github.com/mcpgen/mcpgen/internal/pausable"
 )
 
-// says runs a command with no input and no keyring, and checks how it ends.
+// says runs a command with no input, and checks how it ends.
 func says(t *testing.T, status int, want string, args ...string) string {
 	t.Helper()
-	t.Setenv("MCPGEN_TOKEN_STORE", "file")
 	var out strings.Builder
 	if got := dispatch(t.Context(), args, streams{strings.NewReader(""), &out, &out}); got != status || !strings.Contains(out.String(), want) {
 		t.Errorf("%q: exit status %d and %q; want %d and %q", args, got, &out, status, want)
@@ -49,6 +48,7 @@ func startRefusing(t *testing.T) string {
 			"/token":    {"access_token": "s3cret-token", "token_type": "Bearer"},
 			"/.well-known/oauth-authorization-server": {
 				"issuer": self, "authorization_endpoint": self + "/authorize", "token_endpoint": self + "/token", "revocation_endpoint": self + "/gone",
+				"code_challenge_methods_supported": []string{"S256"},
 			},
 		}[r.URL.Path]
 		if ok {
@@ -72,6 +72,7 @@ func TestLoginNamesWrongUsage(t *testing.T) {
 		"--server NAME":        {"--config", file},
 		"is run as a command":  {"--config", file, "--server", "local"},
 		"Authorization header": {"--config", file, "--server", "keyed"},
+		"a user in its URL":    {"--url", strings.Replace(url, "//", "//ada:key@", 1)},
 		"MCPGEN_CLIENT_SECRET": {"--url", url, "--client-credentials", "--client-id", "ci"},
 		"redirect URL":         {"--url", url, "--redirect-url", "callback"},
 	} {
@@ -89,6 +90,11 @@ func TestRefusalNamesTheLoginCommandWithoutSecrets(t *testing.T) {
 	if strings.Contains(out, "s3cret") {
 		t.Errorf("the key is in %q", out)
 	}
+}
+
+func TestLoginSaysHowToGiveAClientWhereNoneCanRegister(t *testing.T) {
+	url := startRefusing(t)
+	says(t, 1, "--client-id ID --redirect-url URL to: mcpgen login --url ", "login", "--url", url, "--no-browser")
 }
 
 func TestLoginReportsATokenThatTheServerRefuses(t *testing.T) {

@@ -17,7 +17,8 @@ import (
 var updateScripts = flag.Bool("update", false, "rewrite the expected output in testdata/script")
 
 func TestMain(m *testing.M) {
-	// Tests must not find the user's own tokens. A script's commands have no HOME.
+	// Tests must not find the user's own tokens or keyring. A script's commands have no HOME.
+	os.Setenv("MCPGEN_TOKEN_STORE", "file")
 	if os.Getenv("MCPGEN_TOKEN_DIR") == "" {
 		os.Setenv("MCPGEN_TOKEN_DIR", filepath.Join("testdata", "no-tokens"))
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,7 @@ type user struct {
 	*shop
 	binary string
 	env    []string
+	server []string // the flags that name it
 
 	mu    sync.Mutex
 	shown strings.Builder // by all their commands
@@ -45,7 +47,7 @@ type user struct {
 
 func newUser(t *testing.T, s *shop, binary string) *user {
 	home := t.TempDir()
-	u := &user{shop: s, binary: binary, env: []string{"HOME=" + home, "AppData=" + home, "MCPGEN_TOKEN_STORE=file", "BROWSER=none"}}
+	u := &user{shop: s, binary: binary, server: []string{"--url", s.url}, env: []string{"HOME=" + home, "AppData=" + home, "MCPGEN_TOKEN_STORE=file", "BROWSER=none"}}
 	t.Cleanup(func() {
 		for _, secret := range append(s.record(t).Tokens, "robot-secret") {
 			if strings.Contains(u.shown.String(), secret) {
@@ -57,7 +59,7 @@ func newUser(t *testing.T, s *shop, binary string) *user {
 }
 
 func (u *user) command(t *testing.T, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), u.binary, append(args, "--url", u.url)...)
+	cmd := exec.CommandContext(t.Context(), u.binary, append(args, u.server...)...)
 	cmd.Env = u.env
 	return cmd
 }
@@ -202,6 +204,18 @@ func testCommands(t *testing.T, s *shop) {
 		u.run(t, 0, "Signed in", "login", "--client-id", "robot", "--client-credentials", "--issuer", s.issuer)
 		u.env = u.env[:len(u.env)-1]
 		u.run(t, 0, "placed for robot", "call", "place_order")
+	})
+
+	t.Run("a host's file and a URL share a sign-in", func(t *testing.T) {
+		byURL := newUser(t, s, binary)
+		byName := newUser(t, s, binary)
+		file := filepath.Join(t.TempDir(), "mcp.json")
+		check(t, os.WriteFile(file, fmt.Appendf(nil, `{"mcpServers":{"shop":{"url":%q},"other":{"command":"none"}}}`, s.url), 0o600))
+		byName.env, byName.server = byURL.env, []string{"--config", file, "--server", "shop"}
+		byURL.loginByPasting(t, "Signed in")
+		byName.run(t, 0, "listed for ada", "call", "list_orders")
+		byName.run(t, 0, "Signed out of shop", "logout")
+		byURL.run(t, 1, "sign in with: "+login, "list")
 	})
 
 	t.Run("a terminal offers to sign in", func(t *testing.T) {

@@ -44,12 +44,12 @@ func (f *Flags) Remote(ctx context.Context, args []string, t *terminal.Terminal)
 func (f *Flags) SignIn(spec Spec, t *terminal.Terminal) *signin.Server {
 	s := &signin.Server{URL: spec.URL, Name: spec.Name, Terminal: t}
 	s.Options.AllowPrivate = f.allowPrivate
-	// A query, a password or a file's variable may be a secret.
+	// A query or a file's variable may be a secret.
 	switch u, err := url.Parse(spec.URL); {
-	case spec.Header.Get("Authorization") != "":
+	case spec.Header.Get("Authorization") != "" || err == nil && u.User != nil: // which becomes that header
 	case spec.Configured:
 		s.Login = hosts.CommandLine(runtime.GOOS, "mcpgen", "login", "--config", f.config, "--server", spec.Name)
-	case err != nil || u.RawQuery != "" || u.User != nil:
+	case err != nil || u.RawQuery != "":
 		s.Login = "mcpgen login, and the same --url"
 	default:
 		s.Login = hosts.CommandLine(runtime.GOOS, "mcpgen", "login", "--url", spec.URL)

@@ -18,7 +18,11 @@ type Error struct {
 func (e *Error) Error() string { return e.cause.Error() + "\n\t" + e.remedy }
 func (e *Error) Unwrap() error { return e.cause }
 
-const giveToken = `give a token with --header "Authorization: Bearer TOKEN"`
+const (
+	giveToken      = `give a token with --header "Authorization: Bearer TOKEN"`
+	registerClient = "register one at the provider, with a redirect URL such as http://localhost:8765/callback,\n" +
+		"\tand add --client-id ID --redirect-url URL to: "
+)
 
 // Explain returns an [*Error] if err is one that the user can overcome, and
 // otherwise err.
@@ -34,6 +38,8 @@ func (s *Server) Explain(err error) error {
 	switch {
 	case errors.Is(err, mcpoauth.ErrPrivateAddress):
 		return &Error{err, "if you trust this server with the addresses of your own network, give --allow-private"}
+	case errors.Is(err, mcpoauth.ErrNeedsClient):
+		return &Error{err, registerClient + s.Login + "\n\tor, in each command, " + giveToken}
 	case status == http.StatusUnauthorized && s.Login == "":
 		return &Error{err, giveToken}
 	case status == http.StatusUnauthorized && !strings.Contains(challenge, "resource_metadata"):
@@ -41,6 +47,9 @@ func (s *Server) Explain(err error) error {
 	case status == http.StatusUnauthorized || errors.Is(err, errDeclined):
 		return &Error{err, "sign in with: " + s.Login}
 	case status == http.StatusForbidden && s.Login != "" && strings.Contains(challenge, "insufficient_scope"):
+		if !strings.Contains(challenge, "scope=") {
+			return &Error{err, "find out which scope it needs, and add --scope SCOPE to: " + s.Login}
+		}
 		return &Error{err, "ask for that scope with: " + s.Login}
 	}
 	return err

@@ -55,6 +55,7 @@ func (s *Server) SignIn(ctx context.Context) (session mcpoauth.Session, place st
 	if err != nil {
 		return session, "", err
 	}
+	store.interrupted = ctx.Done()
 	opts := s.options()
 	opts.Store = store
 	if opts.Grant == nil {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/zalando/go-keyring"
 
@@ -21,6 +22,9 @@ import (
 const (
 	keyringService = "mcpgen"
 	sealedVersion  = 1
+
+	keyringNotice = 3 * time.Second
+	keyringLimit  = 45 * time.Second // within the minute that connecting has
 )
 
 // A store keeps each record in a file that only its owner can read, encrypted
@@ -34,6 +38,8 @@ type store struct {
 	dir            string
 	noKeyring      bool
 	warn           func(error)
+	// interrupted ends a wait for the keyring in Save, whose context never does.
+	interrupted <-chan struct{}
 
 	mu      sync.Mutex
 	secrets map[string]secret // by entry, as each reading may prompt
@@ -149,7 +155,7 @@ func (s *store) Delete(ctx context.Context, key string) error {
 	_, r, _ := s.read(ctx, key) // a file that cannot be read is deleted too
 	err := s.Store.Delete(ctx, key)
 	if err == nil && r != nil && !s.noKeyring {
-		_, _ = unlessDone(ctx, func() (string, error) { return "", keyring.Delete(keyringService, r.Entry) })
+		_, _ = s.await(ctx, func() (string, error) { return "", keyring.Delete(keyringService, r.Entry) })
 	}
 	return err
 }
@@ -175,7 +181,7 @@ func (s *store) secret(ctx context.Context, entry string) (string, error) {
 	if s.noKeyring {
 		found.err = errors.New("MCPGEN_TOKEN_STORE is file")
 	} else {
-		found.text, found.err = unlessDone(ctx, func() (string, error) { return keyring.Get(keyringService, entry) })
+		found.text, found.err = s.await(ctx, func() (string, error) { return keyring.Get(keyringService, entry) })
 	}
 	if found.err != nil {
 		if ctx.Err() != nil {
@@ -190,7 +196,7 @@ func (s *store) secret(ctx context.Context, entry string) (string, error) {
 // newSecret returns "" if there is no keyring to take it.
 func (s *store) newSecret(ctx context.Context) (entry, text string) {
 	name, value := rand.Text(), rand.Text()+rand.Text()
-	if _, err := unlessDone(ctx, func() (string, error) { return "", keyring.Set(keyringService, name, value) }); err != nil {
+	if _, err := s.await(ctx, func() (string, error) { return "", keyring.Set(keyringService, name, value) }); err != nil {
 		return "", ""
 	}
 	s.mu.Lock()
@@ -199,18 +205,28 @@ func (s *store) newSecret(ctx context.Context) (entry, text string) {
 	return name, value
 }
 
-// unlessDone lets Ctrl-C end the wait for a keyring, which may be showing a prompt.
-func unlessDone(ctx context.Context, call func() (string, error)) (string, error) {
+// await bounds the wait for a keyring. A locked one shows a prompt, which over
+// ssh is on a screen that nobody sees.
+func (s *store) await(ctx context.Context, call func() (string, error)) (string, error) {
 	done := make(chan secret, 1)
 	go func() {
 		text, err := call()
 		done <- secret{text, err}
 	}()
-	select {
-	case s := <-done:
-		return s.text, s.err
-	case <-ctx.Done():
-		return "", ctx.Err()
+	slow, limit := time.After(keyringNotice), time.After(keyringLimit)
+	for {
+		select {
+		case found := <-done:
+			return found.text, found.err
+		case <-slow:
+			s.warn(errors.New("waiting for the system keyring, which may need unlocking; MCPGEN_TOKEN_STORE=file skips it"))
+		case <-limit:
+			return "", fmt.Errorf("it did not answer within %v", keyringLimit)
+		case <-ctx.Done():
+			return "", ctx.Err()
+		case <-s.interrupted:
+			return "", context.Canceled
+		}
 	}
 }
 

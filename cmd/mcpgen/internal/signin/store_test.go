@@ -2,12 +2,15 @@ package signin
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/zalando/go-keyring"
 
@@ -156,6 +159,24 @@ func TestTokensThatCannotBeDecryptedGiveWayToSigningInOrOut(t *testing.T) {
 			t.Errorf("signing out gave %v, and left %q; want %q", err, m.files(), want)
 		}
 	}
+}
+
+func TestKeyringThatNeverAnswersIsGivenUpOn(t *testing.T) {
+	m := newMachine(t)
+	synctest.Test(t, func(t *testing.T) {
+		s, start := m.open(), time.Now()
+		locked := func() (string, error) { <-t.Context().Done(); return "", nil }
+		_, err := s.await(context.Background(), locked)
+		if err == nil || time.Since(start) != keyringLimit || len(m.warnings) != 1 {
+			t.Errorf("after %v: %v, and the warnings %q", time.Since(start), err, m.warnings)
+		}
+		ctrlC := make(chan struct{})
+		close(ctrlC)
+		s.interrupted = ctrlC
+		if _, err := s.await(context.Background(), locked); !errors.Is(err, context.Canceled) {
+			t.Errorf("after Ctrl-C: %v", err)
+		}
+	})
 }
 
 func TestUnknownKindOfStoreIsNamed(t *testing.T) {
