@@ -63,13 +63,13 @@ func (r *run) complete(ctx context.Context, req *Request) (Result, error) {
 			return nil, err
 		}
 	}
-	return reply{members: func(e encoder) {
+	return r.finished(e, reply{members: func(e encoder) {
 		e.Object("completion")
 		e.Strings("values", values[:min(len(values), maxCompletions)])
 		e.Int("total", int64(len(values)))
 		e.Bool("hasMore", len(values) > maxCompletions)
 		e.End()
-	}}, nil
+	}}), nil
 }
 
 func (r *run) findCompleters(ctx context.Context, req *Request, ref mcpjson.Raw) (*entry, map[string]Completer, error) {

@@ -52,6 +52,11 @@ func dispatch(ctx context.Context, req *Request) (Result, error) {
 		return r.callTool(ctx, req) // the commonest request is spared the look-up
 	}
 	m, ok := r.server.methods.Load().methods[req.Method]
+	if !ok {
+		if g := r.server.anyGateway(); g != nil {
+			return g.serveMethod(r, ctx, req)
+		}
+	}
 	if !ok || !r.rev.Has(m.revisions) {
 		return nil, methodNotFound(req.Method)
 	}

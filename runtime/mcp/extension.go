@@ -170,9 +170,12 @@ func (x *extension) checkClient(r *run) error {
 }
 
 // declareExtensions writes the "extensions" of a server's capabilities, if any.
-func (t *methodTable) declareExtensions(e encoder) {
+func (s *Server) declareExtensions(e encoder) {
 	declared := map[string]mcpjson.Raw{}
-	for _, x := range t.extensions {
+	if g := s.anyGateway(); g != nil {
+		g.declare(s, declared)
+	}
+	for _, x := range s.methods.Load().extensions {
 		if e.rev.Has(x.revisions) && (x.Declared == nil || x.Declared()) {
 			declared[x.Name] = x.Settings
 		}

@@ -96,7 +96,7 @@ func (in *instance) offer(e encoder, changes bool) {
 	if e.rev.Has(wire.CompletionsCapability) {
 		e.Literal(`"completions":{}`)
 	}
-	in.methods.Load().declareExtensions(e)
+	in.declareExtensions(e)
 	e.End()
 	e.Optional("instructions", in.opts.Instructions)
 }

@@ -56,6 +56,9 @@ func (r *run) subscribe(ctx context.Context, req *Request) (Result, error) {
 		if err := r.authorizeURI(ctx, uri); err != nil {
 			return nil, err
 		}
+		if err := r.follow(ctx, uri); err != nil {
+			return nil, err
+		}
 	}
 	err := r.from.Session.Update(ctx, func(s *session.State) error {
 		s.Subscriptions = slices.DeleteFunc(slices.Clone(s.Subscriptions), func(other string) bool { return other == uri })
@@ -86,6 +89,8 @@ func (in *instance) Watch(ctx context.Context, from core.Origin, stream string) 
 	// Filters are asked about each change, as if by the request that opened the stream.
 	r := in.newRun(ctx, &core.Call{Origin: from})
 	r.rev = from.SessionRevision()
+	// An upstream stops being followed while the session has no stream.
+	r.protect(new(error), func() { _ = r.follow(r, from.Session.State().Subscriptions...) })
 	return func(send func([]byte) error) {
 		defer l.Close()
 		subscription.Relay{Listener: l, Audience: r, Session: from.Session}.Run(r, nil, send)
@@ -150,5 +155,5 @@ func (r *run) checkFilter(ctx context.Context, filter mcpjson.Raw, uris []string
 			return err
 		}
 	}
-	return nil
+	return r.follow(ctx, uris...)
 }

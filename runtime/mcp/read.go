@@ -35,6 +35,11 @@ func (r *run) readResource(ctx context.Context, req *Request) (Result, error) {
 		return nil, errLongURI
 	}
 	e, variables := r.server.findResource(req.Name)
+	if e == nil {
+		if g := r.server.anyGateway(); g != nil {
+			return g.readUnlisted(r, ctx, req)
+		}
+	}
 	if exists, err := r.access(ctx, req.confine(e)); !exists {
 		return nil, r.notFound(req.Name)
 	} else if err != nil {

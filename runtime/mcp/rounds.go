@@ -55,7 +55,7 @@ func (r *run) converse(ctx context.Context, j job) (Result, error) {
 	for range maxRounds {
 		result, err := r.invoke(ctx, j)
 		if err == nil {
-			return result, nil
+			return r.finished(j.entry, result), nil
 		}
 		var (
 			questions, answers map[string]mcpjson.Raw

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/catalog"
 	"github.com/mcpgen/mcpgen/runtime/internal/core"
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
+	"github.com/mcpgen/mcpgen/runtime/internal/relay"
 	"github.com/mcpgen/mcpgen/runtime/internal/store"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -51,6 +52,8 @@ type runState struct {
 	taskID         string
 	mayStart       bool // StartTask would make the call a task
 	startRequested bool // and the handler has called it
+
+	verbatim Result // an upstream's result, to send in place of the handler's
 }
 
 // A taskRunner is a *task.Runner.
@@ -68,6 +71,8 @@ func (r *run) Value(key any) any {
 	switch key {
 	case runKey{}:
 		return r
+	case relay.RunKey{}:
+		return (*relayedRun)(r)
 	case serverKey{}:
 		return r.server.Server
 	case core.RunKey{}:

@@ -43,6 +43,9 @@ func (s *Server) checkTools() error {
 		if slices.ContainsFunc(names, func(name string) bool { return matchesAny([]string{pattern}, name) }) {
 			continue
 		}
+		if g := s.anyGateway(); g != nil && g.mayGain(s, pattern) {
+			continue
+		}
 		nearest := suggest.Nearest(pattern, names)
 		if aliased := s.catalog.Find(catalog.Tools, pattern); aliased != nil {
 			nearest = aliased.Name

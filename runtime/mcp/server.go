@@ -11,6 +11,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/hub"
 	"github.com/mcpgen/mcpgen/runtime/internal/process"
 	"github.com/mcpgen/mcpgen/runtime/internal/profile"
+	"github.com/mcpgen/mcpgen/runtime/internal/relay"
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
@@ -25,6 +26,10 @@ type Server struct {
 	catalog  catalog.Catalog[*entry]
 	editing  sync.Mutex // orders edits, so that none is lost
 	addTasks sync.Once
+
+	// These are set where the server holds an upstream's features for package mcpproxy.
+	upstream relay.Upstream
+	gateway  gateway
 
 	// Requests read these without a lock. Each is replaced whole, under mu.
 	mu        sync.Mutex

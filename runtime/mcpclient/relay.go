@@ -51,12 +51,13 @@ func (c *Client) relayedFor(via *exchange, ended map[relay.Request]bool) (relay.
 // answerVia answers a server's request, which came in the response to via if that
 // is not nil.
 func (c *Client) answerVia(ctx context.Context, a ask, via *exchange) (any, error) {
+	var last relay.Request
 	ended := map[relay.Request]bool{}
 	for a.Method != wire.Ping {
 		relayed, err := c.relayedFor(via, ended)
 		if err != nil {
 			return nil, err
-		} else if relayed == nil {
+		} else if relayed == nil || last != nil && relayed.Party() != last.Party() {
 			break
 		}
 		result, err := relayed.Ask(ctx, a.Method, a.Params)
@@ -65,7 +66,7 @@ func (c *Client) answerVia(ctx context.Context, a ask, via *exchange) (any, erro
 		} else if !errors.Is(err, relay.ErrEnded) {
 			return result, err
 		}
-		ended[relayed] = true
+		last, ended[relayed] = relayed, true
 	}
 	return c.answer(ctx, a)
 }

@@ -22,6 +22,9 @@ const (
 	Resources
 	Templates
 	Prompts
+	// Upstreams is never listed. It has an entry for each other server whose features
+	// are passed on, which stands for all that it serves without listing.
+	Upstreams
 
 	Sections // how many there are
 )

@@ -64,6 +64,7 @@ type Hub struct {
 	mu        sync.RWMutex
 	observers map[string]map[*func(Event)]bool // by session
 	mailboxes map[string]func([]byte) bool
+	listeners map[*Listener]bool
 }
 
 // New returns a hub that listens to the bus for the life of the process.
@@ -73,6 +74,7 @@ func New(bus Bus) *Hub {
 		replica:   rand.Text()[:12],
 		observers: map[string]map[*func(Event)]bool{},
 		mailboxes: map[string]func([]byte) bool{},
+		listeners: map[*Listener]bool{},
 	}
 	bus.Subscribe(context.Background(), eventTopic, h.receiveEvent)
 	bus.Subscribe(context.Background(), letterTopic+h.replica, func(message []byte) {

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -30,8 +31,32 @@ type Listener struct {
 // a stream with a greater id opens.
 func (h *Hub) Listen(session, id string, lists []string) *Listener {
 	l := &Listener{Ready: make(chan struct{}, 1), id: id, lists: lists, uris: map[string]string{}, queued: map[Event]bool{}}
-	l.Close = h.Observe(session, l.observe)
+	stop := h.Observe(session, l.observe)
+	l.Close = func() {
+		stop()
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		delete(h.listeners, l)
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.listeners[l] = true
 	return l
+}
+
+// Followed returns the URIs that this replica's listeners subscribe to.
+func (h *Hub) Followed() []string {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	all := map[string]bool{}
+	for l := range h.listeners {
+		l.mu.Lock()
+		for _, uri := range l.uris {
+			all[uri] = true
+		}
+		l.mu.Unlock()
+	}
+	return slices.Collect(maps.Keys(all))
 }
 
 // Add subscribes to resources.

@@ -1,0 +1,183 @@
+package mcpproxy
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/mcpgen/mcpgen/runtime/internal/relay"
+	"github.com/mcpgen/mcpgen/runtime/internal/wire"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcpclient"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+)
+
+// maxQueuedLogBytes limits the log messages that wait for one slow caller.
+const maxQueuedLogBytes = 1 << 20
+
+// A call is a caller's request on its way through the upstream. It is the
+// relay.Request of what is sent there.
+type call struct {
+	proxy    *Proxy
+	run      relay.Run
+	caller   relay.Caller
+	revision wire.Revision // the upstream's
+	held     *held         // nil unless it can outlast the handler's run
+
+	mu sync.Mutex
+	// front is the context of the handler's latest run, through which the caller is told.
+	front    context.Context
+	logs     []mcpjson.Raw
+	logBytes int
+	logging  chan struct{} // closed when logs have been sent; nil if none are under way
+}
+
+func (p *Proxy) newCall(ctx context.Context) *call {
+	run := ctx.Value(relay.RunKey{}).(relay.Run)
+	c := &call{proxy: p, run: run, caller: run.Caller(), front: ctx}
+	if p.opts.Roots != nil {
+		c.caller.Capabilities = with(c.caller.Capabilities, "roots", mcpjson.Raw("{}"))
+	}
+	return c
+}
+
+// forward brings a request to its result, or to the point where the handler must return
+// the error to ask the caller or to start a task. It then goes on from there.
+func (c *call) forward(ctx context.Context, method string, params mcpjson.Raw) (*relay.Result, error) {
+	p := c.proxy
+	memo, answers := c.run.Resume()
+	if id := memo.Get("held"); id != nil {
+		return c.resume(ctx, wire.Text(id), answers)
+	}
+	l, err := p.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer p.release(l)
+	switch c.revision = l.revision; {
+	case l.revision.Modern():
+		return c.rounds(ctx, l, method, params, memo, answers)
+	case memo != nil:
+		return nil, errNotWaiting
+	case c.caller.Asks:
+		return c.await(ctx, c.hold(ctx, l, func(ctx context.Context) (*relay.Result, error) { return c.send(ctx, l, method, params) }))
+	}
+	return c.send(ctx, l, method, params)
+}
+
+// A relayedContext tells the client whose request it sends.
+type relayedContext struct {
+	context.Context
+	call *call
+}
+
+func (ctx relayedContext) Value(key any) any {
+	if key == (relay.RequestKey{}) {
+		return ctx.call
+	}
+	return ctx.Context.Value(key)
+}
+
+// send makes one request. Its error is fit for the caller.
+func (c *call) send(ctx context.Context, l *link, method string, params mcpjson.Raw) (*relay.Result, error) {
+	opts := mcpclient.CallOptions{Meta: c.caller.Meta}
+	if c.caller.Progress {
+		opts.Progress = func(p mcpclient.Progress) { mcp.Progress(c.frontContext(), p.Done, p.Total, p.Message) }
+	}
+	raw, err := l.client.Do(relayedContext{ctx, c}, method, params, &opts)
+	c.flushLogs(ctx)
+	if err != nil {
+		return nil, c.proxy.explain(ctx, l, err)
+	}
+	result, err := relay.ParseResult(raw)
+	if err != nil {
+		return nil, c.proxy.malformed(err)
+	}
+	return result, nil
+}
+
+// explain returns the upstream's own refusal of a request as it is. Any other failure is
+// about the connection, and so for the operator.
+func (p *Proxy) explain(ctx context.Context, l *link, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	status := 0
+	if e, ok := errors.AsType[*mcpclient.HTTPError](err); ok {
+		status = e.StatusCode
+	}
+	refusal, ok := errors.AsType[*mcp.Error](err)
+	if ok && refusal.Code != mcp.CodeHeaderMismatch && refusal.Code != mcp.CodeUnsupportedVersion &&
+		status != http.StatusUnauthorized && status != http.StatusForbidden {
+		return &mcp.Error{Code: refusal.Code, Message: refusal.Message, Data: refusal.Data}
+	}
+	l.doubt()
+	if _, exited := errors.AsType[*mcpclient.ExitError](err); !exited && !errors.Is(err, mcpclient.ErrClosed) {
+		p.warn("a request failed: %w", err) // an exit is reported once, as the lost connection
+	}
+	if status/100 == 4 {
+		return mcp.Public(errors.New(p.subject() + " refused the gateway's request: " + http.StatusText(status)))
+	}
+	return mcp.Public(errors.New(p.subject() + " did not answer, and may have done part of the work"))
+}
+
+func (c *call) frontContext() context.Context {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.front
+}
+
+// Declared implements relay.Request.
+func (c *call) Declared() (mcpjson.Raw, string) { return c.caller.Capabilities, c.caller.LogLevel }
+
+// Party implements relay.Request.
+func (c *call) Party() string { return c.run.Party() }
+
+// Log implements relay.Request. Sending could wait for the caller, and so hold up the
+// connection for all others.
+func (c *call) Log(params mcpjson.Raw) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.caller.LogLevel == "" || c.logBytes > maxQueuedLogBytes {
+		return
+	}
+	c.logs, c.logBytes = append(c.logs, slices.Clone(params)), c.logBytes+len(params)
+	if c.logging == nil {
+		c.logging = make(chan struct{})
+		go c.sendLogs()
+	}
+}
+
+func (c *call) sendLogs() {
+	for {
+		c.mu.Lock()
+		logs, front := c.logs, c.front
+		if c.logs, c.logBytes = nil, 0; len(logs) == 0 {
+			close(c.logging)
+			c.logging = nil
+			c.mu.Unlock()
+			return
+		}
+		c.mu.Unlock()
+		for _, entry := range logs {
+			if data := entry.Get("data"); data != nil {
+				mcp.LogData(front, mcp.LogLevel(wire.Text(entry.Get("level"))), wire.Text(entry.Get("logger")), data)
+			}
+		}
+	}
+}
+
+// flushLogs waits for the logs so far, since none can follow an answer.
+func (c *call) flushLogs(ctx context.Context) {
+	c.mu.Lock()
+	logging := c.logging
+	c.mu.Unlock()
+	if logging != nil {
+		select {
+		case <-logging:
+		case <-ctx.Done():
+		}
+	}
+}
