@@ -93,7 +93,7 @@ func TestToolsetsSelectTools(t *testing.T) {
 		}
 		names = append(names, tool.Name)
 	}
-	if want := []string{"create_issue", "update_issue"}; !slices.Equal(names, want) {
+	if want := []string{"create_issue", "update_issue", "move_issue"}; !slices.Equal(names, want) {
 		t.Errorf("tools = %v, want %v", names, want)
 	}
 }

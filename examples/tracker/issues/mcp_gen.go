@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
+	"github.com/mcpgen/mcpgen/runtime/mcpapp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -22,6 +23,9 @@ func RegisterMCP(s *mcp.Server, store *Store) {
 	registerCountIssues(s, store)
 	registerUpdateIssue(s, store)
 	registerDeleteIssue(s, store)
+	registerShowBoard(s, store)
+	registerMoveIssue(s, store)
+	registerBoardView(s)
 	registerGetIssue2(s, store)
 }
 
@@ -520,6 +524,147 @@ func registerDeleteIssue(s *mcp.Server, store *Store) {
 	}))
 }
 
+func registerShowBoard(s *mcp.Server, store *Store) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "show_board",
+		Description: "ShowBoard shows the issues by status, most urgent first.",
+		Toolset:     "browse",
+		Hints:       mcp.ToolHints{ReadOnly: true, OpenWorld: new(false)},
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "A BoardFilter chooses the issues on a board.",
+			"properties": {
+				"text": {"type": "string", "description": "Words in the title or body."},
+				"min_priority": {
+					"type": "string",
+					"description": "Priority says how soon an issue needs work.\n\n- \"urgent\": Drop everything else.",
+					"enum": ["low", "normal", "high", "urgent"]
+				},
+				"label": {"type": "string"}
+			},
+			"additionalProperties": false
+		}`),
+		OutputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"description": "A Board has a column for each status.",
+			"properties": {
+				"columns": {
+					"type": "array",
+					"items": {
+						"type": "object",
+						"description": "A Column holds the matching issues of one status.",
+						"properties": {
+							"status": {
+								"type": "string",
+								"description": "Status says how far along an issue is.\n\nOne of \"open\", \"in_progress\", \"closed\"."
+							},
+							"total": {"type": "integer"},
+							"cards": {
+								"type": "array",
+								"description": "The 20 most urgent.",
+								"items": {
+									"type": "object",
+									"description": "A Card is an issue in brief.",
+									"properties": {
+										"id": {"type": "integer"},
+										"title": {"type": "string"},
+										"priority": {
+											"type": "string",
+											"description": "Priority says how soon an issue needs work.\n\nOne of \"low\", \"normal\", \"high\", \"urgent\".\n- \"urgent\": Drop everything else."
+										},
+										"labels": {"type": "array", "items": {"type": "string"}},
+										"assignee": {"type": "string"},
+										"due": {"type": "string", "format": "date"}
+									},
+									"required": ["id", "title", "priority"],
+									"additionalProperties": false
+								}
+							}
+						},
+						"required": ["status", "total", "cards"],
+						"additionalProperties": false
+					}
+				},
+				"labels": {
+					"type": "array",
+					"description": "All that are in use.",
+					"items": {"type": "string"}
+				}
+			},
+			"required": ["columns", "labels"],
+			"additionalProperties": false
+		}`),
+		Meta: mcpapp.ToolMeta(s, "board", nil),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args BoardFilter
+		d := req.Decoder()
+		decodeBoardFilter(d, &args)
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		out := store.ShowBoard(args)
+		e := req.Encoder()
+		encodeBoard(e, &out)
+		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+	}))
+}
+
+var moveIssueArgsFields = []mcpjson.Field{
+	{Name: "id", Required: true},
+	{Name: "status", Required: true},
+}
+
+func registerMoveIssue(s *mcp.Server, store *Store) {
+	mcp.Must(s.AddSyncTool(mcp.Tool{
+		Name:        "move_issue",
+		Description: "MoveIssue gives an issue a new status.",
+		Toolset:     "edit",
+		Hints:       mcp.ToolHints{Destructive: new(false), Idempotent: true, OpenWorld: new(false)},
+		InputSchema: mcpjson.Raw(`{
+			"type": "object",
+			"properties": {
+				"id": {"type": "integer"},
+				"status": {
+					"type": "string",
+					"description": "Status says how far along an issue is.",
+					"enum": ["open", "in_progress", "closed"]
+				}
+			},
+			"required": ["id", "status"],
+			"additionalProperties": false
+		}`),
+		Meta: mcpjson.Raw(`{"ui": {"visibility": ["app"]}}`),
+	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+		var args struct {
+			id     int64
+			status Status
+		}
+		d := req.Decoder()
+		for fields := d.Object(moveIssueArgsFields); fields.Next(); {
+			switch fields.Name() {
+			case "id":
+				args.id = mcpjson.Int[int64](d)
+			case "status":
+				args.status = Status(d.Enum(statusValues...))
+			}
+		}
+		if err := d.Err(); err != nil {
+			return nil, err
+		}
+		return nil, store.MoveIssue(args.id, args.status)
+	}))
+}
+
+func registerBoardView(s *mcp.Server) {
+	mcp.Must(mcpapp.Add(s, mcpapp.App{
+		Name:        "board",
+		Title:       "Issue board",
+		Description: "A board on which a person filters issues, and moves them between statuses.",
+		Toolset:     "browse",
+		Border:      new(true),
+	}, boardView))
+}
+
 var getIssueArgsFields2 = []mcpjson.Field{
 	{Name: "id", Required: true},
 }
@@ -726,6 +871,44 @@ func decodeChange(d *mcpjson.Decoder, v *Change) {
 	}
 }
 
+var boardFilterFields = []mcpjson.Field{
+	{Name: "text"},
+	{Name: "min_priority"},
+	{Name: "label"},
+}
+
+func decodeBoardFilter(d *mcpjson.Decoder, v *BoardFilter) {
+	for fields := d.Object(boardFilterFields); fields.Next(); {
+		switch fields.Name() {
+		case "text":
+			v.Text = d.String()
+		case "min_priority":
+			v.MinPriority = new(priorityNamed(d.Enum(priorityValues...)))
+		case "label":
+			v.Label = d.String()
+		}
+	}
+}
+
+func encodeBoard(e *mcpjson.Encoder, v *Board) {
+	e.BeginObject()
+	e.Field(`"columns":`)
+	e.BeginArray()
+	for i := range v.Columns {
+		encodeColumn(e, &v.Columns[i])
+	}
+	e.EndArray()
+	e.Field(`"labels":`)
+	e.BeginArray()
+	for i := range v.Labels {
+		e.String(v.Labels[i])
+	}
+	e.EndArray()
+	e.EndObject()
+}
+
+var statusValues = []string{"open", "in_progress", "closed"}
+
 var priorityValues = []string{"low", "normal", "high", "urgent"}
 
 func priorityNamed(name string) Priority {
@@ -755,8 +938,6 @@ func nameOfPriority(v Priority) string {
 	}
 	return strconv.FormatInt(int64(v), 10)
 }
-
-var statusValues = []string{"open", "in_progress", "closed"}
 
 var renameFields = []mcpjson.Field{
 	{Name: "title", Required: true},
@@ -832,4 +1013,46 @@ func decodeRelabel(d *mcpjson.Decoder, v *Relabel) {
 			}
 		}
 	}
+}
+
+func encodeColumn(e *mcpjson.Encoder, v *Column) {
+	e.BeginObject()
+	e.Field(`"status":`)
+	e.String(string(v.Status))
+	e.Field(`"total":`)
+	e.Int(int64(v.Total))
+	e.Field(`"cards":`)
+	e.BeginArray()
+	for i := range v.Cards {
+		encodeCard(e, &v.Cards[i])
+	}
+	e.EndArray()
+	e.EndObject()
+}
+
+func encodeCard(e *mcpjson.Encoder, v *Card) {
+	e.BeginObject()
+	e.Field(`"id":`)
+	e.Int(v.ID)
+	e.Field(`"title":`)
+	e.String(v.Title)
+	e.Field(`"priority":`)
+	e.String(nameOfPriority(v.Priority))
+	if len(v.Labels) > 0 {
+		e.Field(`"labels":`)
+		e.BeginArray()
+		for i := range v.Labels {
+			e.String(v.Labels[i])
+		}
+		e.EndArray()
+	}
+	if v.Assignee != nil {
+		e.Field(`"assignee":`)
+		e.String(*v.Assignee)
+	}
+	if !v.Due.IsZero() {
+		e.Field(`"due":`)
+		e.Date(v.Due)
+	}
+	e.EndObject()
 }
