@@ -19,10 +19,6 @@ import (
 // Without Chromium on PATH the test is skipped, or fails if CI=true.
 func Browse(t testing.TB, site http.Handler) []byte {
 	t.Helper()
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		Missing(t, "this test needs a browser: %v", err)
-	}
 	reports := make(chan []byte, 1)
 	mux := http.NewServeMux()
 	mux.Handle("/", site)
@@ -36,6 +32,38 @@ func Browse(t testing.TB, site http.Handler) []byte {
 	server := httptest.NewServer(mux)
 	defer server.Close()
 
+	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute) // only a broken test waits this long
+	defer stop()
+	cmd := Chromium(ctx, t, server.URL)
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_ = cmd.Wait() // ProcessState says how it ended
+	}()
+
+	select {
+	case report := <-reports:
+		stop()
+		<-exited
+		return report
+	case <-exited:
+		t.Fatalf("the browser ended before the page reported: %v", cmd.ProcessState)
+		return nil
+	}
+}
+
+// Chromium returns a command that runs the browser as [Browse] does, with more
+// arguments, until ctx ends. The caller must wait for it before the test's end,
+// when its log is shown if the test failed.
+func Chromium(ctx context.Context, t testing.TB, more ...string) *exec.Cmd {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		Missing(t, "this test needs a browser: %v", err)
+	}
 	home := t.TempDir()
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server", "--user-data-dir=" + home,
@@ -47,35 +75,16 @@ func Browse(t testing.TB, site http.Handler) []byte {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium does not start as root without it
 	}
-	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute) // only a broken test waits this long
-	defer stop()
 	var log bytes.Buffer
-	cmd := exec.CommandContext(ctx, chromium, append(args, server.URL)...)
+	cmd := exec.CommandContext(ctx, chromium, append(args, more...)...)
 	cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CONFIG_HOME="+home, "XDG_CACHE_HOME="+home)
 	// Waiting for the output to close also waits for the browser's children.
 	cmd.Stderr, cmd.WaitDelay = &log, 20*time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	exited := make(chan struct{})
-	go func() {
-		defer close(exited)
-		_ = cmd.Wait() // ProcessState says how it ended
-	}()
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the browser's log:\n%s", &log)
 		}
 	})
-
-	select {
-	case report := <-reports:
-		stop()
-		<-exited
-		return report
-	case <-exited:
-		t.Fatalf("the browser ended before the page reported: %v", cmd.ProcessState)
-		return nil
-	}
+	return cmd
 }

@@ -1,0 +1,3 @@
+// Package apps tests views against the MCP Apps project's own host code and
+// schema, and against the Inspector.
+package apps
