@@ -2,10 +2,13 @@ package apps
 
 import (
 	"encoding/json"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
+	"github.com/mcpgen/mcpgen/runtime/mcphttp"
 )
 
 // TestViews shares one build of each program, and one browser.
@@ -18,6 +21,7 @@ func TestViews(t *testing.T) {
 		t.Run("a dropped card moves", func(t *testing.T) { testDrop(t, b, tracker) })
 		t.Run("the board follows the host's theme and size", func(t *testing.T) { testLook(t, b, tracker) })
 		t.Run("an issue's text stays text", func(t *testing.T) { testText(t, b, tracker) })
+		t.Run("the board works through a mount", func(t *testing.T) { testMounted(t, b) })
 		t.Run("failures are shown", func(t *testing.T) { testFailures(t, b, tracker) })
 	})
 }
@@ -36,6 +40,21 @@ func decode(t *testing.T, text []byte, v any) {
 	if err := json.Unmarshal(text, v); err != nil {
 		t.Fatalf("%v in %s", err, text)
 	}
+}
+
+// serve serves s over HTTP until the test ends, and returns its URL.
+func serve(t *testing.T, s *mcp.Server) string {
+	t.Helper()
+	handler, err := mcphttp.New(s, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := httptest.NewServer(handler)
+	t.Cleanup(func() {
+		site.CloseClientConnections()
+		site.Close()
+	})
+	return site.URL + "/mcp"
 }
 
 func dial(t *testing.T, url string) *mcpclient.Client {

@@ -3,8 +3,11 @@ package apps
 import (
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/mcpgen/mcpgen/examples/tracker/issues"
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 )
 
@@ -78,6 +81,9 @@ func testKeyboard(t *testing.T, b *browser, tracker string) {
 		document.addEventListener("securitypolicyviolation", (event) => resolve((window.directive = event.effectiveDirective)));
 		document.body.append(Object.assign(new Image(), {src: `+encode(t, url)+`}));
 	})) && window.directive`, "img-src")
+	if len(b.errors) == 0 {
+		t.Error("the breach was not logged, so another would go unseen")
+	}
 }
 
 func testDrop(t *testing.T, b *browser, tracker string) {
@@ -94,6 +100,25 @@ func testDrop(t *testing.T, b *browser, tracker string) {
 	b.evaluate(t, b.view, `document.querySelector("[data-status=closed]").dispatchEvent(new DragEvent("drop"))`)
 	b.waitFor(t, cards, "1,2|3,5|6,4")
 	wantStatus(t, c, "4", "closed")
+}
+
+// A mount puts a prefix on tools' names. A host may announce a view's own calls as
+// it did the first.
+func testMounted(t *testing.T, b *browser) {
+	store, tracker := issues.NewStore(time.Now), mcp.NewServer(mcp.Options{Name: "tracker"})
+	store.CreateIssue(issues.Draft{Title: "Typo"})
+	issues.RegisterMCP(tracker, store)
+	gateway := mcp.NewServer(mcp.Options{Name: "gateway"})
+	mcp.Must(gateway.Mount("work", tracker))
+	b.show(t, serve(t, gateway), "work_show_board", `{text: "typo"}`)
+	b.waitFor(t, cards, "1||")
+	b.evaluate(t, b.view, `document.querySelector(".card button").click()`)
+	b.waitFor(t, message, "Moved #1 to In progress.")
+
+	b.evaluate(t, 0, `testHost.bridge.sendToolInput({arguments: {id: 1, status: "in_progress"}})`)
+	b.evaluate(t, 0, `testHost.bridge.sendToolResult({content: []})`)
+	b.evaluate(t, 0, `testHost.bridge.teardownResource({})`) // its answer follows those two
+	b.waitFor(t, cards+` + document.querySelector("input").value + `+message, "|1|typoMoved #1 to In progress.")
 }
 
 func testLook(t *testing.T, b *browser, tracker string) {

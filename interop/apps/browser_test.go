@@ -170,6 +170,7 @@ func (b *browser) show(t *testing.T, url, tool, args string) {
 	t.Helper()
 	b.errors = nil
 	b.resize(t, 780)
+	t.Cleanup(func() { b.evaluate(t, 0, "testHost.close()") }) // or it would keep trying a server that has ended
 	b.evaluate(t, 0, fmt.Sprintf("testHost.show(%q, %q, %s)", url, tool, args))
 	var page struct {
 		FrameTree struct {
@@ -218,7 +219,7 @@ func (b *browser) picture(t *testing.T, name string) {
 		return
 	}
 	var clip object
-	decode(t, []byte(b.evaluate(t, b.view, `JSON.stringify({x: 0, y: 0, width: innerWidth, height: innerHeight, scale: 1})`)), &clip)
+	decode(t, []byte(b.evaluate(t, b.view, `JSON.stringify({x: 0, y: 0, width: innerWidth, height: innerHeight, scale: 1.5})`)), &clip)
 	var picture struct{ Data []byte }
 	b.do(t, "Page.captureScreenshot", object{"clip": clip}, &picture)
 	if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), picture.Data, 0o666); err != nil {

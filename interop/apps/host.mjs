@@ -25,6 +25,8 @@ function policy({ connectDomains = [], resourceDomains = [], frameDomains = [], 
 }
 
 const testHost = {
+  /** @type {Client | undefined} */
+  client: undefined,
   /** @type {AppBridge | undefined} */
   bridge: undefined,
   /** @type {unknown} What the view last gave for the model. */
@@ -38,7 +40,8 @@ const testHost = {
    */
   async show(url, name, args) {
     const info = { name: "test-host", version: "1" };
-    const client = new Client(info, { capabilities: { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } } });
+    const extensions = { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } };
+    const client = (this.client = new Client(info, { capabilities: { extensions } }));
     await client.connect(new StreamableHTTPClientTransport(new URL(url)));
     const tool = (await client.listTools()).tools.find((tool) => tool.name === name);
     const uri = tool && getToolUiResourceUri(tool);
@@ -69,6 +72,12 @@ const testHost = {
     await initialized;
     await bridge.sendToolInput({ arguments: args });
     await bridge.sendToolResult(await client.callTool({ name, arguments: args }));
+  },
+
+  /** Lets go of the view and its server. */
+  async close() {
+    await this.bridge?.close();
+    await this.client?.close();
   },
 };
 

@@ -38,7 +38,6 @@ const host = connectToHost({
     filters.min_priority.value = [...filters.min_priority.options].some((option) => option.value === priority) ? priority : "";
   },
   onresult(board) {
-    if (refreshes > 0) return;
     draw(/** @type {Board} */ (board));
     say("");
   },

@@ -29,6 +29,7 @@ function connectToHost(view) {
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   const waiting = new Map();
   let lastID = 0;
+  let called = false; // the view has called a tool itself
   /** @type {HostContext} */
   let context = {};
 
@@ -67,6 +68,8 @@ function connectToHost(view) {
 
   /** @type {(method: string, params: any) => void} */
   function notified(method, params) {
+    // A host may announce the view's own calls too, and callTool returns their results.
+    if (called && method.startsWith("ui/notifications/tool-")) return;
     switch (method) {
       case "ui/notifications/host-context-changed":
         follow(params);
@@ -115,6 +118,7 @@ function connectToHost(view) {
      * @param {object} args
      */
     async callTool(name, args) {
+      called = true;
       await ready;
       // A mount or a gateway gives all of a server's tools one prefix.
       const own = context.toolInfo?.tool.name ?? "";
