@@ -19,11 +19,14 @@ func callCommand() *command {
 		usage:   "[flags] TOOL [key=value...] " + serverUsage,
 		details: `Each value gets the type that the tool's schema gives it. Repeat a key to
 build an array, write key.field=value to build an object, or give either as JSON.
+A value is never a file's name, even with an @: use --arg-file key=FILE for that.
 If the tool fails, its message goes to standard error and the exit status is 1.`,
 		example: "mcpgen call add a=2 b=3 -- go run .\n" +
+			"mcpgen call save_text name=notes.md --arg-file text=draft.md -- go run .\n" +
 			`mcpgen call add --args '{"a":2,"b":3}' --url http://localhost:8080/mcp`,
 		setup: func(flags *pflag.FlagSet) runFunc {
 			v := newContentVisit(flags)
+			v.addArgFileFlag()
 			literal := flags.String("args", "", "give the arguments as a `JSON` object, or - for standard input")
 			return v.command(func(ctx context.Context, args []string, std streams) error {
 				return v.call(ctx, args, *literal, std)
@@ -37,16 +40,17 @@ func (v *visit) call(ctx context.Context, words []string, literal string, std st
 		return usagef("name the tool to call")
 	}
 	name := words[0]
-	pairs, err := arguments.Pairs(words[1:])
+	if v.flags.Changed("args") && len(words[1:])+len(v.argFiles) > 0 {
+		return usagef("give either --args, or key=value arguments and --arg-file, not both")
+	}
+	pairs, err := v.pairs(ctx, words[1:], std.in)
 	if err != nil {
-		return usagef("%v", err)
+		return err
 	}
 	var args any = struct{}{}
 	if v.flags.Changed("args") {
-		if len(pairs) > 0 {
-			return usagef("give either --args or key=value arguments, not both")
-		}
-		if args, err = literalArguments(literal, std.in); err != nil {
+		args, err = untilInterrupted(ctx, func() (json.RawMessage, error) { return literalArguments(literal, std.in) })
+		if err != nil {
 			return err
 		}
 	}
@@ -85,8 +89,25 @@ func (v *visit) call(ctx context.Context, words []string, literal string, std st
 	return exitStatus(1)
 }
 
+func (v *visit) addArgFileFlag() {
+	v.flags.StringArrayVar(&v.argFiles, "arg-file", nil, "read an argument's value from a file, as `KEY=FILE`; - is standard input (repeatable)")
+}
+
+// pairs returns the arguments that key=value words give, and then those of --arg-file.
+func (v *visit) pairs(ctx context.Context, words []string, in io.Reader) ([]arguments.Pair, error) {
+	pairs, err := arguments.Pairs(words)
+	if err != nil {
+		return nil, usagef("%v", err)
+	}
+	files, err := untilInterrupted(ctx, func() ([]arguments.Pair, error) { return arguments.Files(v.argFiles, in) })
+	if err != nil {
+		return nil, usagef("--arg-file: %v", err)
+	}
+	return append(pairs, files...), nil
+}
+
 func literalArguments(literal string, in io.Reader) (json.RawMessage, error) {
-	const limit = 64 << 20
+	const limit = arguments.MaxBytes
 	data := []byte(literal)
 	if literal == "-" {
 		var err error

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -16,8 +17,9 @@ func listCommand() *command {
 	return &command{
 		name:    "list",
 		summary: "List the tools, resources and prompts of any MCP server",
-		usage:   "[flags] [tools] [resources] [prompts] " + serverUsage,
-		example: "mcpgen list -- go run .\nmcpgen list tools --url http://localhost:8080/mcp --json",
+		usage:   "[flags] [tools [NAME]] [resources] [prompts] " + serverUsage,
+		details: "With a tool's name, it prints that tool in full: its description, arguments and result.",
+		example: "mcpgen list -- go run .\nmcpgen list tools add -- go run .\nmcpgen list tools --url http://localhost:8080/mcp --json",
 		setup: func(flags *pflag.FlagSet) runFunc {
 			v := newVisit(flags)
 			return v.command(v.list)
@@ -25,10 +27,16 @@ func listCommand() *command {
 	}
 }
 
+// listKinds are the words that list takes, apart from a tool's name.
+var listKinds = []string{"tools", "resources", "prompts"}
+
 func (v *visit) list(ctx context.Context, kinds []string, _ streams) error {
+	if len(kinds) == 2 && kinds[0] == "tools" && !slices.Contains(listKinds[1:], kinds[1]) {
+		return v.listTool(ctx, kinds[1])
+	}
 	for _, kind := range kinds {
-		if kind != "tools" && kind != "resources" && kind != "prompts" {
-			return usagef("cannot list %q; choose from tools, resources and prompts", kind)
+		if !slices.Contains(listKinds, kind) {
+			return usagef("cannot list %q; choose from %s, or give tools and one tool's name", kind, strings.Join(listKinds, ", "))
 		}
 	}
 	wanted := func(kind string) bool { return len(kinds) == 0 || slices.Contains(kinds, kind) }

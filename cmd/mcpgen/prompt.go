@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"github.com/spf13/pflag"
-
-	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/arguments"
 )
 
 func promptCommand() *command {
@@ -13,29 +11,32 @@ func promptCommand() *command {
 		name:    "prompt",
 		summary: "Fill in a prompt of any MCP server",
 		usage:   "[flags] NAME [key=value...] " + serverUsage,
-		example: "mcpgen prompt review language=Go -- go run .",
+		example: "mcpgen prompt review language=Go --arg-file code=main.go -- go run .",
 		setup: func(flags *pflag.FlagSet) runFunc {
 			v := newContentVisit(flags)
+			v.addArgFileFlag()
 			return v.command(v.prompt)
 		},
 	}
 }
 
-func (v *visit) prompt(ctx context.Context, words []string, _ streams) error {
+func (v *visit) prompt(ctx context.Context, words []string, std streams) error {
 	if len(words) == 0 {
 		return usagef("name the prompt to fill in")
 	}
 	name := words[0]
-	pairs, err := arguments.Pairs(words[1:])
+	pairs, err := v.pairs(ctx, words[1:], std.in)
 	if err != nil {
-		return usagef("%v", err)
+		return err
 	}
 	args := map[string]string{}
 	for _, p := range pairs {
 		if _, repeated := args[p.Key]; repeated {
 			return usagef("%s: given more than once", p.Key)
 		}
-		args[p.Key] = p.Value
+		if args[p.Key], err = p.Text(); err != nil {
+			return usagef("%s: %v", p.Key, err)
+		}
 	}
 	if err := v.connect(ctx); err != nil {
 		return err

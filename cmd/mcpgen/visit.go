@@ -26,6 +26,8 @@ type visit struct {
 	flags   *pflag.FlagSet
 	servers servers.Flags
 	json    bool
+	// argFiles are the KEY=FILE words of --arg-file.
+	argFiles []string
 
 	spec    servers.Spec
 	term    *terminal.Terminal

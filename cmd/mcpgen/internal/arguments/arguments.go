@@ -14,8 +14,12 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// A Pair is one key=value word.
-type Pair struct{ Key, Value string }
+// A Pair is one key=value word, or a key and the bytes of a file.
+type Pair struct {
+	Key, Value string
+	// File is the path that Value was read from, if it was.
+	File string
+}
 
 // Pairs splits words at their first "=".
 func Pairs(words []string) ([]Pair, error) {
@@ -28,7 +32,7 @@ func Pairs(words []string) ([]Pair, error) {
 		if !utf8.ValidString(word) {
 			return nil, fmt.Errorf("the argument %q is not valid UTF-8", word)
 		}
-		pairs[i] = Pair{key, value}
+		pairs[i] = Pair{Key: key, Value: value}
 	}
 	return pairs, nil
 }
@@ -38,7 +42,7 @@ func Pairs(words []string) ([]Pair, error) {
 func Build(schema mcpjson.Raw, pairs []Pair) (map[string]any, error) {
 	args := map[string]any{}
 	for _, p := range pairs {
-		if err := set(args, shapeOf(schema, schema), p.Key, p.Value); err != nil {
+		if err := set(args, shapeOf(schema, schema), p.Key, p); err != nil {
 			return nil, fmt.Errorf("%s: %w", p.Key, err)
 		}
 	}
@@ -47,7 +51,7 @@ func Build(schema mcpjson.Raw, pairs []Pair) (map[string]any, error) {
 
 var errRepeated = errors.New("given more than once")
 
-func set(object map[string]any, s shape, key, text string) error {
+func set(object map[string]any, s shape, key string, p Pair) error {
 	if head, rest, ok := strings.Cut(key, "."); ok && !s.declares(key) && s.declares(head) {
 		if object[head] == nil {
 			object[head] = map[string]any{}
@@ -56,10 +60,14 @@ func set(object map[string]any, s shape, key, text string) error {
 		if !ok {
 			return errRepeated
 		}
-		return set(inner, s.member(head), rest, text)
+		return set(inner, s.member(head), rest, p)
 	}
 
 	s = s.member(key)
+	text, err := p.textFor(s)
+	if err != nil {
+		return err
+	}
 	earlier, repeated := object[key]
 	value, err := convert(s, text)
 	if err != nil && slices.Contains(s.types(), "array") {
@@ -68,7 +76,7 @@ func set(object map[string]any, s shape, key, text string) error {
 			return errRepeated
 		}
 		// Text such as [a,b] is far likelier a mistaken array than an item.
-		if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		if t := strings.TrimSpace(text); strings.HasPrefix(t, "[") && strings.HasSuffix(t, "]") {
 			return fmt.Errorf("%w; give JSON, or repeat the key for each item", err)
 		}
 		value, err = convert(s.at("items"), text)
@@ -109,7 +117,7 @@ func convert(s shape, text string) (any, error) {
 	for i, t := range types {
 		wanted[i] = phrases[t]
 	}
-	return nil, fmt.Errorf("must be %s, got %q", strings.Join(wanted, " or "), text)
+	return nil, fmt.Errorf("must be %s, got %.200q", strings.Join(wanted, " or "), text)
 }
 
 var phrases = map[string]string{
