@@ -52,14 +52,14 @@ func (a *Agent) listResources(ctx context.Context) (*catalog, error) {
 func (c *catalog) add(ctx context.Context, s *Server, limit int) error {
 	// A server that fails to list its templates may still have resources.
 	templates, _, templatesErr := collectAtMost(s.Client.ResourceTemplates(ctx), limit)
-	templates = slices.DeleteFunc(templates, func(t mcp.Resource) bool { return len(t.URI) > maxURIBytes })
+	templates = slices.DeleteFunc(templates, func(t mcp.Resource) bool { return len(t.URI) > maxURIBytes || isView(t) })
 	for _, t := range templates {
 		c.templates = append(c.templates, candidate{t, s})
 	}
 
 	seen := map[string]bool{}
 	keep := func(r mcp.Resource) error {
-		if uri := uritmpl.Normalize(r.URI); !seen[uri] {
+		if uri := uritmpl.Normalize(r.URI); !seen[uri] && !isView(r) {
 			if len(c.resources) == limit {
 				return fmt.Errorf("only the first %d are candidates (MaxCandidates)", limit)
 			}

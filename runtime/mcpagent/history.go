@@ -128,6 +128,9 @@ func (h *history) messages() (all []Message) {
 	return all
 }
 
+// newCallID returns an id that any provider takes. Mistral accepts only this length.
+func newCallID() string { return rand.Text()[:9] }
+
 // ensureIDs gives a new id to each call that has none, or has an earlier call's.
 func (h *history) ensureIDs(calls []FunctionCall) {
 	taken := map[string]bool{"": true}
@@ -136,7 +139,7 @@ func (h *history) ensureIDs(calls []FunctionCall) {
 	}
 	for i := range calls {
 		if taken[calls[i].ID] {
-			calls[i].ID = rand.Text()[:9] // the one length that Mistral accepts
+			calls[i].ID = newCallID()
 		}
 		taken[calls[i].ID] = true
 	}

@@ -60,6 +60,9 @@ func (b *toolbox) allows(server, tool string) bool {
 	return allowed
 }
 
+// isView reports whether a resource is a view of MCP Apps: code for a host to run.
+func isView(r mcp.Resource) bool { return strings.HasPrefix(r.URI, "ui://") }
+
 // visibleToModel is false for a tool that only the views of MCP Apps may call.
 func visibleToModel(tool mcp.Tool) bool {
 	visibility := tool.Meta.Get("ui").Get("visibility")

@@ -1,6 +1,7 @@
 package mcpagent
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
@@ -36,6 +37,19 @@ func TestAToolForViewsAloneIsNeverOffered(t *testing.T) {
 		equal(t, offered(f.model.Last()), []string{"both", "show"})
 		equal(t, f.model.Last().Texts("tool"), []string{`Error: there is no tool "move"`})
 	}
+}
+
+func TestAViewIsNeverAttached(t *testing.T) {
+	client := canned(t, map[string]string{
+		"resources/list":           `{"resources":[{"uri":"ui://tracker/board","name":"board"},{"uri":"doc://board","name":"board"},{"uri":"doc://x"}]}`,
+		"resources/templates/list": `{"resourceTemplates":[{"uriTemplate":"ui://tracker/{id}","name":"card"}]}`,
+		"resources/read":           `{"contents":[{"text":"text"}]}`,
+	})
+	f := start(t, Options{Servers: []Server{{Client: client}}, Resources: ResourceOptions{Strategy: ByModel}},
+		say(`["ui://tracker/board","ui://tracker/7","doc://board"]`), say("ok"))
+	f.ask("What is on the board?")
+	equal(t, f.attached, []string{"doc://board"})
+	equal(t, strings.Contains(f.model.Requests()[0].Body, "ui://"), false)
 }
 
 func TestOneDeadServerAmongSeveralCostsAWarning(t *testing.T) {

@@ -70,8 +70,9 @@ func (a *Agent) Save() ([]byte, error) {
 // Restore replaces the conversation by one from [Agent.Save]. After an error, the
 // agent is as it was.
 //
-// The options may differ from those it was saved with. Another model does not get
-// the first one's reasoning, and images are dropped unless [Options.Images] is set.
+// The options may differ from those it was saved with. Another model gets new ids
+// for the calls and none of the first one's reasoning; two values of [Options.Model]
+// count as one model if they have one type. Images are dropped unless [Options.Images] is set.
 // [Options.MaxHistoryBytes] applies from the next question.
 func (a *Agent) Restore(data []byte) error {
 	saved, err := parseSaved(data)
@@ -92,6 +93,9 @@ func (a *Agent) Restore(data []byte) error {
 	}
 	for call := range callsIn(saved.Turns...) {
 		adjust(&call.Extra, &call.Images)
+		if !sameModel {
+			call.ID = newCallID() // providers refuse one another's, for their length or characters
+		}
 	}
 	a.history.turns = saved.Turns
 	// It may have been saved by a callback, in the middle of a turn.

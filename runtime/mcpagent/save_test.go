@@ -64,6 +64,15 @@ const format1 = `{"kind":"mcpagent.conversation","format":1,"model":"0","names":
 	`"result":"done","images":[{"type":"image","data":"R0lGODlh","mimeType":"image/gif"}]}]},{"role":"assistant","text":"1"}]},` +
 	`{"opening":[{"role":"user","text":"unanswered"}],"replies":null}]}`
 
+func TestAnotherModelGetsIDsThatItAccepts(t *testing.T) {
+	onEachAPI(t, func(t *testing.T, e Endpoint) {
+		f := start(t, Options{Endpoint: e}, say("2"))
+		equal(t, f.Restore([]byte(strings.Replace(format1, `"id":"c"`, `"id":"`+strings.Repeat("c", 80)+`"`, 1))), nil)
+		f.ask("two")
+		equal(t, len(f.model.Last().Messages[1].ToolCalls[0].ID), 9)
+	})
+}
+
 func TestAFaultyFileIsRefusedAndChangesNothing(t *testing.T) {
 	f := start(t, Options{Images: true}, say("2"))
 	equal(t, f.Restore([]byte(format1)), nil)
