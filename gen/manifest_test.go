@@ -72,7 +72,7 @@ func TestManifestEqualsWhatTheBuiltServerLists(t *testing.T) {
 
 		m := mcpjson.Raw(text)
 		for key, method := range map[string]string{
-			"tools": "tools/list", "resources": "resources/list", "resourceTemplates": "resources/templates/list", "prompts": "prompts/list",
+			"tools": "tools/list", "resources": "resources/list", "resourceTemplates": "resources/templates/list", "prompts": "prompts/list", "skills": "skills/list",
 		} {
 			equal(key, ask(method).Get(key), m.Get(key))
 		}

@@ -33,7 +33,7 @@ func (f *frontMatter) check(folder string) (faults []*Fault) {
 		case raw == nil && ifMissing == "":
 		case raw == nil:
 			if near := suggest.Nearest(field, slices.Sorted(maps.Keys(f.lines))); near != "" {
-				ifMissing = fmt.Sprintf("did you mean it for %q?", near)
+				ifMissing = fmt.Sprintf("correct the spelling of %q", near)
 			}
 			report(field, ifMissing, "its front matter has no %s", field)
 		case !isText && raw.Kind() != mcpjson.Null:

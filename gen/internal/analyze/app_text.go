@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/gen/internal/embedded"
 	"github.com/mcpgen/mcpgen/gen/internal/source"
 )
 
@@ -118,17 +119,9 @@ func (r *viewReader) isConversion(call *ast.CallExpr) bool {
 
 // embeddedFile returns the path that a comment's //go:embed names, or "".
 func (r *viewReader) embeddedFile(doc *ast.CommentGroup) string {
-	if doc == nil {
-		return ""
-	}
-	for _, c := range doc.List {
-		if d, ok := ast.ParseDirective(c.Slash, c.Text); ok && d.Tool == "go" && d.Name == "embed" {
-			patterns, _ := d.ParseArgs() // the compiler reports a malformed line, and too many files
-			for _, pattern := range patterns {
-				if found, _ := fs.Glob(os.DirFS(r.pkg.Dir), strings.TrimPrefix(pattern.Arg, "all:")); len(found) > 0 {
-					return filepath.Join(r.pkg.Dir, filepath.FromSlash(found[0]))
-				}
-			}
+	for _, pattern := range embedded.Patterns(doc) { // the compiler reports too many files
+		if found, _ := fs.Glob(os.DirFS(r.pkg.Dir), strings.TrimPrefix(pattern, "all:")); len(found) > 0 {
+			return filepath.Join(r.pkg.Dir, filepath.FromSlash(found[0]))
 		}
 	}
 	return ""

@@ -30,7 +30,8 @@ func (a *analyzer) feature(m mark) model.Feature {
 		Description: cmp.Or(m.Options.Value("description"), a.description(documented)),
 		Icons:       a.icons(m.Options),
 		Meta:        a.meta(m.Options.Get("meta")),
-		Scopes:      a.list(m.Options.Get("scope"), scopeToken.MatchString, "separate scopes with commas, and use no spaces, quotes or backslashes"),
+		Toolset:     a.toolset(m.Options),
+		Scopes:      a.scopes(m.Options),
 	}
 	pos, hint := m.Pos, "add name=NAME, and "+nameRule
 	if o := m.Options.Get("name"); o != nil {
@@ -41,11 +42,20 @@ func (a *analyzer) feature(m mark) model.Feature {
 		a.Errorf(pos, "%q is not a valid %s name", f.Name, m.Name).Hint("%s", hint)
 	}
 	a.claim(m.Name, f.Name, f.Name, pos)
-	a.checkToolset(m.Options.Get("toolset"))
-	if o := a.optionOrDefault(m.Options, "toolset"); o != nil {
-		f.Toolset = o.Value
-	}
 	return f
+}
+
+func (a *analyzer) scopes(opts directive.Options) []string {
+	return a.list(opts.Get("scope"), scopeToken.MatchString, "separate scopes with commas, and use no spaces, quotes or backslashes")
+}
+
+// toolset returns the one that the options name, or else the package's.
+func (a *analyzer) toolset(opts directive.Options) string {
+	a.checkToolset(opts.Get("toolset"))
+	if o := a.optionOrDefault(opts, "toolset"); o != nil {
+		return o.Value
+	}
+	return ""
 }
 
 func (a *analyzer) checkToolset(o *directive.Option) {

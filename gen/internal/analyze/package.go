@@ -88,6 +88,8 @@ func (a *analyzer) run() *model.Package {
 			a.resource(m)
 		case "prompt":
 			a.prompt(m)
+		case "skills":
+			a.skills(m)
 		case "form":
 			a.form(m)
 		case "enum":
@@ -141,7 +143,7 @@ func (a *analyzer) assemble(server *directive.Directive, own *part, instructions
 	slices.SortFunc(out.Receivers, func(x, y *model.Receiver) int {
 		return cmp.Or(strings.Compare(strings.ToLower(x.Name), strings.ToLower(y.Name)), strings.Compare(x.Name, y.Name))
 	})
-	out.Register = server != nil || len(out.Tools)+len(out.Resources)+len(out.Prompts) > 0
+	out.Register = server != nil || out.HasFeatures()
 	if server != nil || out.Name == "main" && (out.Register || len(instructions)+len(own.marks) > 0) {
 		out.Register = true
 		a.server(server)

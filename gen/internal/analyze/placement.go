@@ -143,7 +143,7 @@ func (a *analyzer) suits(d *directive.Directive, obj types.Object) bool {
 	case *types.Const:
 		allowed = []string{"resource", "app", "instructions", "value", "enum"}
 	case *types.Var:
-		allowed = []string{"resource", "app", "instructions"}
+		allowed = []string{"resource", "app", "skills", "instructions"}
 	case *types.TypeName:
 		allowed = []string{"enum", "union", "value", "form", "config"}
 		if obj.IsAlias() && slices.Contains(allowed, d.Name) {

@@ -63,7 +63,7 @@ func (r *resolver) offer(t types.Type, s *supply) {
 // init functions do, so that the server's own have the last word.
 func (r *resolver) resolve(own *part, included []*part) {
 	for _, p := range r.parts {
-		if len(p.model.Tools)+len(p.model.Resources)+len(p.model.Prompts) > 0 {
+		if p.model.HasFeatures() {
 			r.out.Registrations = append(r.out.Registrations, r.registration(p))
 		}
 	}

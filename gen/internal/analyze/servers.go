@@ -47,6 +47,7 @@ func (p *program) checkServers(models map[*source.Package]*model.Package) {
 
 func (p *program) checkServer(pkgs []*source.Package, models map[*source.Package]*model.Package) {
 	p.checkAppURIs(pkgs, models[pkgs[0]])
+	p.checkSkillURIs(pkgs, models)
 	claimed := map[claimKey][]claim{}
 	for _, pkg := range pkgs {
 		for _, c := range p.claims[pkg] {
@@ -58,6 +59,8 @@ func (p *program) checkServer(pkgs []*source.Package, models map[*source.Package
 				p.reportSameURIs(c, earlier)
 			case c.kind == "app":
 				p.Errorf(c.pos, "there is already an app named %q, at %s", c.name, p.where(earlier[0].pos, c.pos)).Hint("give one another name with name=NAME")
+			case c.kind == "skill":
+				p.Errorf(c.pos, "there is already a skill named %q, from %s", c.name, p.where(earlier[0].pos, c.pos)).Hint("rename one, in its front matter and its folder")
 			case c.kind != "resource" || len(pkgs) == 1:
 				p.Errorf(c.pos, "there is already a %s named %q, at %s", c.kind, c.name, p.where(earlier[0].pos, c.pos)).Hint("give one another name with name=NAME")
 			}

@@ -29,9 +29,10 @@ func Changes(before, after *manifest.Manifest) []Change {
 	r.server(before, after)
 	r.config(before.Config, after.Config)
 	r.features("tool", before.Tools, after.Tools, aliasKeys)
-	r.features("resource", before.Resources, after.Resources, uriKeys)
+	r.features("resource", before.Resources, resourcesAfter(before, after), uriKeys)
 	r.features("resource", before.Templates, after.Templates, templateKeys)
 	r.features("prompt", before.Prompts, after.Prompts, nil)
+	r.skills(before.Skills, after.Skills)
 	return r.changes
 }
 
@@ -90,6 +91,11 @@ func toolsets(m *manifest.Manifest) (names []string) {
 	for _, f := range slices.Concat(m.Tools, m.Resources, m.Templates, m.Prompts) {
 		if f.Toolset != "" {
 			names = append(names, f.Toolset)
+		}
+	}
+	for _, s := range m.Skills {
+		if s.Toolset != "" {
+			names = append(names, s.Toolset)
 		}
 	}
 	return names

@@ -16,6 +16,15 @@ func template(uri, arguments string) string {
 	return fmt.Sprintf(`"resourceTemplates":[{"uriTemplate":%q}],"unlisted":{"resources":{%[1]q:{"argumentSchema":%s}}}`, uri, arguments)
 }
 
+// skill has a file of each name and digest, as in "SKILL.md=1".
+func skill(unlisted string, files ...string) string {
+	for i, file := range files {
+		name, digest, _ := strings.Cut(file, "=")
+		files[i] = fmt.Sprintf(`{"uri":"x:a/%s","digest":%q}`, name, digest)
+	}
+	return fmt.Sprintf(`"resources":[%[1]s],"skills":[{"uri":"x:a/SKILL.md","resources":[%[1]s]}],"unlisted":{"resources":{"x:a/SKILL.md":{%s}}}`, strings.Join(files, ","), unlisted)
+}
+
 func TestChangesToFeatures(t *testing.T) {
 	plain := tool("a", "", "")
 	for name, c := range map[string]struct{ before, after, want string }{ // "!" marks what breaks
@@ -67,6 +76,15 @@ func TestChangesToFeatures(t *testing.T) {
 		"template narrowed": {
 			template("x:{+p}", object("p!", text)), template("x:{p}", object("p!", text)), "!resource x:{+p}: removed; resource x:{p}: added",
 		},
+		"skill added":   {`"tools":[]`, skill("", "SKILL.md=1", "b=1"), "skill x:a/SKILL.md: added"},
+		"skill removed": {skill(`"toolset":"t"`, "SKILL.md=1"), `"tools":[]`, "!server: toolset t removed, so --toolsets refuses it; !skill x:a/SKILL.md: removed"},
+		"skill edited": {
+			skill("", "SKILL.md=1", "b=1", "c=1"), skill("", "SKILL.md=2", "c=1", "d=1"),
+			"skill x:a/SKILL.md: file SKILL.md changed; skill x:a/SKILL.md: file b removed; skill x:a/SKILL.md: file d added",
+		},
+		"skill restricted":        {skill("", "SKILL.md=1"), skill(`"scopes":["s"]`, "SKILL.md=1"), "!skill x:a/SKILL.md: now needs the scope s"},
+		"skill made on demand":    {skill("", "SKILL.md=1"), `"skills":[{"uri":"x:a/SKILL.md","resources":"dynamic"}]`, "skill x:a/SKILL.md: now made on demand"},
+		"resource became a skill": {`"resources":[{"uri":"x:a/SKILL.md"}]`, skill("", "SKILL.md=1"), "skill x:a/SKILL.md: added"},
 		"prompt argument": {
 			`"prompts":[{"name":"p","arguments":[{"name":"a"}]}]`, `"prompts":[{"name":"p","arguments":[{"name":"a","required":true}]}]`,
 			"!prompt p: argument a: now required",

@@ -113,6 +113,9 @@ var Specs = []Spec{
 		{Name: "border", Doc: "Asks the host to draw a border and a background, or with border=false not to. Default: the host decides."},
 		toolsetOption, scopeOption,
 	}},
+	{Name: "skills", On: "an embed.FS variable", Doc: "Serves each of its folders that has a SKILL.md as a skill, at skill://NAME/SKILL.md.", Options: []OptionSpec{
+		toolsetOption, scopeOption,
+	}},
 	{Name: "param", Operand: "NAME", On: "a tool, resource or prompt", Doc: "Describes the plain parameter with that Go name. All but the first two are also the keys of a field's jsonschema tag.", Options: append([]OptionSpec{
 		{Name: "name", Value: "NAME", Doc: "The name that clients use. Default: the Go name in snake_case."},
 		{Name: "hidden", Doc: `It is optional, and accepted but not advertised. On a field, write the tag mcp:"hidden".`},

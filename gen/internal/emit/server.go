@@ -50,6 +50,9 @@ func (g *generator) server() {
 	for _, p := range pkg.Prompts {
 		calls = append(calls, g.prompt(p))
 	}
+	for _, set := range pkg.SkillSets {
+		calls = append(calls, g.skills(set))
+	}
 	register.Block(calls...)
 }
 

@@ -45,6 +45,9 @@ func Build(ctx context.Context, options *model.Server, packages []*model.Package
 			return nil, fmt.Errorf("%s failed: %s", method, answer)
 		}
 	}
+	if err := b.listSkills(ctx); err != nil {
+		return nil, err
+	}
 	return b.open()
 }
 
@@ -67,6 +70,11 @@ func (b *builder) register(pkg *model.Package) error {
 	}
 	for _, p := range pkg.Prompts {
 		if err := b.prompt(p); err != nil {
+			return err
+		}
+	}
+	for _, set := range pkg.SkillSets {
+		if err := b.skills(set); err != nil {
 			return err
 		}
 	}

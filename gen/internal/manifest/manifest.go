@@ -26,9 +26,10 @@ type Manifest struct {
 	Server    Server
 	Config    *Config // nil if the server reads no variables
 	Tools     []*Feature
-	Resources []*Feature
+	Resources []*Feature // without the files of Skills
 	Templates []*Feature
 	Prompts   []*Feature
+	Skills    []*Skill
 
 	file file
 }
@@ -105,6 +106,7 @@ type file struct {
 	Resources []mcpjson.Raw `json:"resources"`
 	Templates []mcpjson.Raw `json:"resourceTemplates"`
 	Prompts   []mcpjson.Raw `json:"prompts"`
+	Skills    []mcpjson.Raw `json:"skills,omitempty"`
 	Unlisted  struct {
 		Tools     map[string]Unlisted `json:"tools,omitempty"`
 		Resources map[string]Unlisted `json:"resources,omitempty"` // templates too
@@ -196,6 +198,9 @@ func (f file) open() (*Manifest, error) {
 			}
 			*list.features = append(*list.features, feature)
 		}
+	}
+	if err := m.openSkills(); err != nil {
+		return nil, err
 	}
 	return m, nil
 }

@@ -59,7 +59,13 @@ type Package struct {
 	Tools     []*Tool
 	Resources []*Resource
 	Prompts   []*Prompt
+	SkillSets []*SkillSet
 	Forms     []*Form
+}
+
+// HasFeatures reports whether the package has anything to put on a server.
+func (p *Package) HasFeatures() bool {
+	return len(p.Tools)+len(p.Resources)+len(p.Prompts)+len(p.SkillSets) > 0
 }
 
 // A Server holds the options of //mcp:server, with their defaults.

@@ -48,6 +48,9 @@ func (p *Package) Predeclared() map[string]bool {
 	for _, prompt := range p.Prompts {
 		n.feature(&prompt.Feature, prompt.Handler, prompt.Completers)
 	}
+	for _, set := range p.SkillSets {
+		n.add(set.Scopes != nil, "string")
+	}
 	for _, f := range p.Forms {
 		n.add(true, "error", "string", "nil")
 		n.decoded(f.Type)

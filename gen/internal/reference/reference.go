@@ -20,7 +20,7 @@ type page struct {
 	Title, Instructions       string
 	Tokens                    int
 	Tools, Resources, Prompts []section
-	Apps                      []section
+	Apps, Skills              []section
 	Settings                  []settingRow
 }
 
@@ -57,6 +57,9 @@ func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 	}
 	for _, f := range m.Prompts {
 		p.Prompts = append(p.Prompts, newSection(f, nil, tables))
+	}
+	for _, s := range m.Skills {
+		p.Skills = append(p.Skills, skillSection(s, tables))
 	}
 	p.Settings = tables.settings(m.Config)
 	if tables.exceeded() {
