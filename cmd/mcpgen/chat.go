@@ -27,7 +27,7 @@ func chatCommand() *command {
 		usage:   "[flags] [--url URL] [--config FILE] [-- COMMAND...]",
 		details: `The model is at any OpenAI-compatible endpoint: set OPENAI_BASE_URL,
 OPENAI_API_KEY and OPENAI_MODEL, or give the flags. Each line of input is a
-question or a /command; /help lists those, and the servers' prompts.
+question or a /command; /help lists those, and the servers' prompts and skills.
 
 A tool that is not read-only runs only if you agree at a terminal, or with --yes.`,
 		example: "mcpgen chat -- go run .\nmcpgen chat --json --history talk.json --config mcp.json --resources keyword -m \"What is new in finance?\"",

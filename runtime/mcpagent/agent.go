@@ -109,6 +109,7 @@ func (a *Agent) Ask(ctx context.Context, question string) (string, error) {
 	if strings.TrimSpace(question) == "" {
 		return "", errors.New("the question is empty")
 	}
+	a.listSkills(ctx)
 	attached, err := a.attach(ctx, question)
 	if err != nil {
 		return "", a.publicError(ctx, err)
@@ -124,6 +125,7 @@ func (a *Agent) Send(ctx context.Context, messages []mcp.Message) (string, error
 	if len(opening) == 0 {
 		return "", errors.New("the messages are empty")
 	}
+	a.listSkills(ctx)
 	return a.converse(ctx, opening)
 }
 
@@ -198,9 +200,9 @@ func (a *Agent) limitHistory() error {
 
 func (a *Agent) nextReply(ctx context.Context) (*Reply, error) {
 	// What is dropped is put back if the turn is too long even alone.
-	all := a.history.turns
+	all, system := a.history.turns, strings.TrimSpace(a.history.system+a.describeSkills())
 	for {
-		r, err := a.reply(ctx, Request{System: a.history.system, Messages: a.history.messages(), Functions: a.tools.definitions}, a.opts.OnText)
+		r, err := a.reply(ctx, Request{System: system, Messages: a.history.messages(), Functions: a.tools.definitions}, a.opts.OnText)
 		if overflowed(err) && a.history.shorten() {
 			continue
 		}

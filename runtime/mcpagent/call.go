@@ -22,6 +22,8 @@ type pendingCall struct {
 	// record is what the history keeps. Its Result is empty until the call is over.
 	record *FunctionCall
 	client *mcpclient.Client
+	// skill is set if the tool is the loader of a server's skills.
+	skill *skillRead
 	// fault says why it cannot run.
 	fault error
 }
@@ -58,6 +60,9 @@ func (a *Agent) prepare(record *FunctionCall, mayBeCut bool) *pendingCall {
 	}
 	if f, exists := a.tools.functions[name]; exists {
 		c.Server, c.Tool, c.client = f.server.Name, f.tool, f.server.Client
+		if known := a.tools.skills[c.Server]; known.isLoader(c.Tool) && c.fault == nil {
+			c.fault = a.prepareSkillRead(c, known)
+		}
 	} else {
 		c.fault = a.unknownTool(name)
 	}
@@ -162,6 +167,9 @@ func (a *Agent) reasonNotToRun(ctx context.Context, c *pendingCall) string {
 
 // run calls the tool. It may be on any goroutine, so it passes callbacks to report.
 func (a *Agent) run(ctx context.Context, c *pendingCall, report func(func())) outcome {
+	if c.skill != nil {
+		return readSkill(ctx, c, report)
+	}
 	var opts mcpclient.CallOptions
 	if a.opts.OnProgress != nil {
 		opts.Progress = func(p mcpclient.Progress) {

@@ -40,7 +40,7 @@ func (a *Agent) listResources(ctx context.Context) (*catalog, error) {
 	c := new(catalog)
 	for i := range a.opts.Servers {
 		s := &a.opts.Servers[i]
-		if err := c.add(ctx, s, a.opts.Resources.MaxCandidates); ctx.Err() != nil {
+		if err := c.add(ctx, s, a.tools.skills[s.Name], a.opts.Resources.MaxCandidates); ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
 			a.warnOnce(fmt.Errorf("listing the resources of %s: %w", s.Name, err))
@@ -49,7 +49,8 @@ func (a *Agent) listResources(ctx context.Context) (*catalog, error) {
 	return c, nil
 }
 
-func (c *catalog) add(ctx context.Context, s *Server, limit int) error {
+// add leaves out the files of skills, which are read only on demand, and verified.
+func (c *catalog) add(ctx context.Context, s *Server, skills *serverSkills, limit int) error {
 	// A server that fails to list its templates may still have resources.
 	templates, _, templatesErr := collectAtMost(s.Client.ResourceTemplates(ctx), limit)
 	templates = slices.DeleteFunc(templates, func(t mcp.Resource) bool { return len(t.URI) > maxURIBytes || isView(t) })
@@ -59,7 +60,7 @@ func (c *catalog) add(ctx context.Context, s *Server, limit int) error {
 
 	seen := map[string]bool{}
 	keep := func(r mcp.Resource) error {
-		if uri := uritmpl.Normalize(r.URI); !seen[uri] && !isView(r) {
+		if uri := uritmpl.Normalize(r.URI); !seen[uri] && !isView(r) && !skills.covers(r.URI) {
 			if len(c.resources) == limit {
 				return fmt.Errorf("only the first %d are candidates (MaxCandidates)", limit)
 			}

@@ -20,7 +20,8 @@ type Options struct {
 	Endpoint Endpoint
 	// Model, if set, is talked to instead. Endpoint is then needed only for [ByEmbedding].
 	Model Model
-	// Servers offer the tools and resources. Default: none.
+	// Servers offer the tools, resources and skills. Default: none. One that has
+	// skills gains the read-only tool load_skill, by which the model reads them.
 	Servers []Server
 	// Tools lists the tools that the model may see and call, each as TOOL or
 	// SERVER:TOOL, in which * stands for any text. An entry that matches none gets
@@ -55,8 +56,9 @@ type Options struct {
 	// own turn outgrows it fails. Default: 64 MiB.
 	MaxHistoryBytes int
 
-	// Approve is asked before each call of a tool that is not read-only. An
-	// error declines the call, and the model gets its text as the reason.
+	// Approve is asked before each call of a tool that is not read-only, and
+	// each that has a [Call.Reason]. An error declines the call, and the model
+	// gets its text.
 	// Default: decline them all.
 	Approve func(ctx context.Context, call Call) error
 
@@ -95,6 +97,10 @@ type Call struct {
 	Tool   mcp.Tool
 	// Arguments is a JSON object, or nil if the model wrote something else.
 	Arguments mcpjson.Raw
+	// Reason is set if this call of load_skill needs approval, which must not be
+	// remembered. It says what the call does, as in "loads a skill that is nested
+	// in another". Tool is then not marked read-only.
+	Reason string
 }
 
 // A Strategy is a way to choose the resources that go with a question.
@@ -186,8 +192,8 @@ func (o Options) withDefaults() (Options, error) {
 	}
 
 	if o.Approve == nil {
-		o.Approve = func(context.Context, Call) error {
-			return errors.New("the tool is not read-only, and there is nobody to approve it")
+		o.Approve = func(_ context.Context, call Call) error {
+			return fmt.Errorf("the tool %s, and there is nobody to approve it", cmp.Or(call.Reason, "is not read-only"))
 		}
 	}
 	if o.OnText == nil {

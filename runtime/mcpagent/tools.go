@@ -35,6 +35,8 @@ type toolbox struct {
 	names map[toolKey]string
 	taken map[string]bool
 
+	skills map[string]*serverSkills // by the server's name
+
 	functions   map[string]function
 	definitions []Function
 }
@@ -44,7 +46,12 @@ type toolKey struct {
 	tool   string // a digest, as a name may be long
 }
 
-func keyOf(server Server, tool mcp.Tool) toolKey { return toolKey{server.Name, digest(tool.Name)} }
+func (b *toolbox) keyOf(server Server, tool mcp.Tool) toolKey {
+	if b.skills[server.Name].isLoader(tool) {
+		return loaderKey(server)
+	}
+	return toolKey{server.Name, digest(tool.Name)}
+}
 
 type function struct {
 	server Server
@@ -55,7 +62,7 @@ func newToolbox(servers []Server, patterns []toolPattern, limit int, warn func(e
 	return &toolbox{
 		servers: servers, patterns: patterns, limit: limit, warn: warn,
 		lists: make([][]mcp.Tool, len(servers)), counts: make([]int, len(servers)),
-		names: map[toolKey]string{}, taken: map[string]bool{},
+		names: map[toolKey]string{}, taken: map[string]bool{}, skills: map[string]*serverSkills{},
 	}
 }
 
@@ -72,7 +79,7 @@ func (b *toolbox) refresh(ctx context.Context, all bool) error {
 	var failures []error
 	for i, s := range b.servers {
 		if all || string(s.Client.Server().Capabilities["tools"].Get("listChanged")) == "true" {
-			if tools, count, err := collectAtMost(b.offered(s.Name, s.Client.Tools(ctx)), b.limit); err != nil {
+			if tools, count, err := collectAtMost(b.offered(s.Name, b.skills[s.Name].withLoader(s.Client.Tools(ctx))), b.limit); err != nil {
 				failures = append(failures, fmt.Errorf("listing the tools of %s: %w", s.Name, err))
 			} else {
 				b.lists[i], b.counts[i] = tools, count
@@ -140,7 +147,7 @@ func (b *toolbox) define() {
 	for i, tools := range b.lists {
 		for _, tool := range tools {
 			if owners[tool.Name] == 1 && legalName(tool.Name) == tool.Name {
-				b.name(keyOf(b.servers[i], tool), tool.Name)
+				b.name(b.keyOf(b.servers[i], tool), tool.Name)
 			}
 		}
 	}
@@ -153,7 +160,7 @@ func (b *toolbox) define() {
 				server := legalName(b.servers[i].Name)
 				wanted = server[:min(len(server), 20)] + "_" + tool.Name
 			}
-			name := b.name(keyOf(b.servers[i], tool), wanted)
+			name := b.name(b.keyOf(b.servers[i], tool), wanted)
 			if b.has(name) {
 				continue // listed twice
 			}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
@@ -19,6 +20,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpagent"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills"
 	"github.com/mcpgen/mcpgen/runtime/mcptest"
 )
 
@@ -83,6 +85,19 @@ func TestTheUserDecidesWhichCallsRun(t *testing.T) {
 	f = attend(t, "go\n", call("write"), say("ok"))
 	f.loop(t)
 	f.sent(t, "tool", "Declined: the user did not answer")
+}
+
+func TestANestedSkillIsApprovedEachTime(t *testing.T) {
+	load := call(`load_skill {"skill":"inner"}`)
+	f := attend(t, "/help\ngo\na\nn\n", load, load, say("ok"))
+	s := mcp.NewServer(mcp.Options{})
+	mcp.Must(mcpskills.Add(s, fstest.MapFS{
+		"outer/SKILL.md":       {Data: []byte("---\nname: outer\ndescription: Sorts issues.\n---\n")},
+		"outer/inner/SKILL.md": {Data: []byte("---\nname: inner\ndescription: Labels them.\n---\n")},
+	}, mcpskills.Options{}))
+	f.Agent.Servers[0].Client = mcptest.Connect(t, s, nil)
+	f.loop(t, "skill outer of kit: Sorts issues.\n", "load_skill loads a skill that is nested in another.", "Run it? [y]es, [N]o: ",
+		`<- From the skill "skill://outer/inner/SKILL.md" of the server "kit".`, "<- Declined: the user said no")
 }
 
 func TestPipedInputIsNeverAnApproval(t *testing.T) {

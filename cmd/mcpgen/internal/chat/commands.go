@@ -13,6 +13,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpagent"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills/skillclient"
 )
 
 var errQuit = errors.New("quit")
@@ -41,6 +42,7 @@ func (s *Session) command(ctx context.Context, name, rest string) error {
 	prompts := s.listPrompts(ctx)
 	if name == "help" {
 		s.help(prompts)
+		s.helpSkills(ctx)
 		return nil
 	}
 
@@ -102,6 +104,19 @@ func (s *Session) help(prompts []slashPrompt) {
 		s.Terminal.Notef("%s", p.usage())
 		if p.Description != "" {
 			s.Terminal.Notef("        %s", terminal.Fit(terminal.Line(p.Description), briefColumns))
+		}
+	}
+}
+
+// helpSkills shows the skills that the model can be asked to use.
+func (s *Session) helpSkills(ctx context.Context) {
+	for _, server := range s.Agent.Servers {
+		for skill, err := range skillclient.List(ctx, server.Client) {
+			if err != nil {
+				s.Terminal.Notef("warning: listing the skills of %s: %v", server.Name, err)
+				break
+			}
+			s.brief("skill %s of %s: %s", skill.Name, server.Name, skill.Description)
 		}
 	}
 }

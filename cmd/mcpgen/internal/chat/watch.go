@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,21 +87,25 @@ func (s *Session) label(call mcpagent.Call) string {
 }
 
 func (s *Session) approve(ctx context.Context, call mcpagent.Call) error {
-	id := toolID{call.Server, call.Tool.Name}
+	id, reason := toolID{call.Server, call.Tool.Name}, cmp.Or(call.Reason, "is not read-only")
 	switch {
-	case s.Yes || s.trusted[id]:
+	case s.Yes || s.trusted[id] && call.Reason == "":
 		return nil
 	case !s.Attended:
 		// The input holds questions, and no line of it may pass for a yes.
-		return errors.New("the tool is not read-only, and there is no terminal to ask at; --yes allows it")
+		return fmt.Errorf("the tool %s, and there is no terminal to ask at; --yes allows it", reason)
 	}
 	// The user agrees to all of the arguments, so none is cut.
 	arguments, err := terminal.JSON(call.Arguments)
 	if err != nil {
 		return err
 	}
-	s.Terminal.Notef("%s is not read-only. Its arguments: %s", s.label(call), arguments)
-	answer, err := s.Terminal.ReadLine(ctx, "Run it? [y]es, [N]o, [a]lways: ")
+	s.Terminal.Notef("%s %s. Its arguments: %s", s.label(call), reason, arguments)
+	question := "Run it? [y]es, [N]o, [a]lways: "
+	if call.Reason != "" {
+		question = "Run it? [y]es, [N]o: "
+	}
+	answer, err := s.Terminal.ReadLine(ctx, question)
 	switch strings.ToLower(strings.TrimSpace(answer)) {
 	case "a", "always":
 		s.trusted[id] = true
