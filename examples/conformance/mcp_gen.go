@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills"
 )
 
 // This fails to compile if the runtime is too old for this file.
@@ -69,6 +70,7 @@ func RegisterMCP(s *mcp.Server) {
 	registerPromptWithResource(s)
 	registerPromptWithImage(s)
 	registerPromptThatAsks(s)
+	mcp.Must(mcpskills.Add(s, skills, mcpskills.Options{}))
 }
 
 func registerSimpleText(s *mcp.Server) {

@@ -1,5 +1,11 @@
 package main
 
+import "embed"
+
+//mcp:skills
+//go:embed skills
+var skills embed.FS
+
 // Text that never changes.
 //
 //mcp:resource uri=test://static-text ttl=1h cache=public

@@ -1,8 +1,8 @@
 // Tracker is an MCP server for an issue tracker that is kept in memory.
 //
 // The tools are methods of a store in package issues. This package adds a
-// prompt. The generated main puts both on one server, which speaks stdio or,
-// with --http ADDR, HTTP.
+// prompt and a skill. The generated main puts both packages on one server, which
+// speaks stdio or, with --http ADDR, HTTP.
 //
 //mcp:server name=tracker title="Issue tracker" http include=./issues
 package main
@@ -10,6 +10,7 @@ package main
 //go:generate go tool mcpgen
 
 import (
+	"embed"
 	"fmt"
 	"strings"
 	"time"
@@ -19,6 +20,10 @@ import (
 
 //mcp:instructions
 const instructions = "Search before you create an issue, to avoid duplicates. Close an issue rather than delete it."
+
+//mcp:skills toolset=browse
+//go:embed skills
+var skills embed.FS
 
 //mcp:provide
 func systemClock() issues.Clock { return time.Now }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcphttp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills"
 )
 
 // This fails to compile if the runtime is too old for this file.
@@ -46,6 +47,7 @@ func NewMCPServer(planner Planner) *mcp.Server {
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server, planner Planner) {
 	registerTriage(s, planner)
+	mcp.Must(mcpskills.Add(s, skills, mcpskills.Options{Toolset: "browse"}))
 }
 
 var triageArgsFields = []mcpjson.Field{

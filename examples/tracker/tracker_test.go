@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/mcpgen/mcpgen/examples/tracker/issues"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills/skillclient"
 	"github.com/mcpgen/mcpgen/runtime/mcptest"
 )
 
@@ -81,6 +83,24 @@ func TestAnIssueIsDeletedOnlyOnceTheUserAgrees(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheTriageSkillsSearchFindsWhatIsNotYetTriaged(t *testing.T) {
+	c := mcptest.Connect(t, newServer(newStore()), nil)
+	skill, err := skillclient.Get(t.Context(), c, "skill://triage/SKILL.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps, err := skill.Load(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	call(t, c, "create_issue", `{"title":"Old","labels":["triaged"]}`)
+	call(t, c, "create_issue", `{"title":"New"}`)
+	filter := regexp.MustCompile(`\{.*\}`).FindString(steps)
+	if found := call(t, c, "search_issues", `{"filter":`+filter+`}`); !strings.Contains(found, "New") || strings.Contains(found, "Old") {
+		t.Errorf("the filter %s finds %s", filter, found)
+	}
 }
 
 func TestToolsetsSelectTools(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,8 +19,10 @@ import (
 // a peer's server on standard input and output.
 func TestMain(m *testing.M) {
 	var err error
-	switch {
-	case os.Getenv("MCP_CONFORMANCE_SCENARIO") != "":
+	switch scenario := os.Getenv("MCP_CONFORMANCE_SCENARIO"); {
+	case strings.HasPrefix(scenario, "sep-2640-"):
+		err = useSkills(context.Background(), os.Args[len(os.Args)-1], scenario)
+	case scenario != "":
 		err = exercise(context.Background(), os.Args[len(os.Args)-1])
 	case os.Getenv("PEER") != "":
 		err = peers[os.Getenv("PEER")].stdio()

@@ -125,6 +125,25 @@ func (r Report) Require(t *testing.T, scenarios []string, except ...string) {
 	}
 }
 
+// RequireWhole is [Report.Require] for a scenario of which no check may be skipped, as
+// all are when the extension that it is about is not declared.
+func (r Report) RequireWhole(t *testing.T, scenario string) {
+	t.Helper()
+	r.Require(t, []string{scenario})
+	passed := 0
+	for _, check := range r[scenario] {
+		switch check.Status {
+		case "SUCCESS":
+			passed++
+		case "SKIPPED":
+			t.Error(check)
+		}
+	}
+	if t.Logf("%s: %d checks passed", scenario, passed); passed == 0 {
+		t.Fail()
+	}
+}
+
 func matchesAny(patterns []string, name string) bool {
 	for _, pattern := range patterns {
 		if ok, _ := path.Match(pattern, name); ok {
