@@ -11,13 +11,14 @@ import (
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/show"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills/skillclient"
 )
 
 func listCommand() *command {
 	return &command{
 		name:    "list",
-		summary: "List the tools, resources and prompts of any MCP server",
-		usage:   "[flags] [tools [NAME]] [resources] [prompts] " + serverUsage,
+		summary: "List the tools, resources, prompts and skills of any MCP server",
+		usage:   "[flags] [tools [NAME]] [resources] [prompts] [skills] " + serverUsage,
 		details: "With a tool's name, it prints that tool in full: its description, arguments and result.",
 		example: "mcpgen list -- go run .\nmcpgen list tools add -- go run .\nmcpgen list tools --url http://localhost:8080/mcp --json",
 		setup: func(flags *pflag.FlagSet) runFunc {
@@ -28,7 +29,7 @@ func listCommand() *command {
 }
 
 // listKinds are the words that list takes, apart from a tool's name.
-var listKinds = []string{"tools", "resources", "prompts"}
+var listKinds = []string{"tools", "resources", "prompts", "skills"}
 
 func (v *visit) list(ctx context.Context, kinds []string, _ streams) error {
 	if len(kinds) == 2 && kinds[0] == "tools" && !slices.Contains(listKinds[1:], kinds[1]) {
@@ -65,6 +66,14 @@ func (v *visit) list(ctx context.Context, kinds []string, _ streams) error {
 	if wanted("prompts") {
 		if c.Prompts, err = mcpclient.Collect(v.client.Prompts(ctx)); err != nil {
 			return fmt.Errorf("listing prompts: %w", err)
+		}
+	}
+	if wanted("skills") {
+		if c.Skills, err = mcpclient.Collect(skillclient.List(ctx, v.client)); err != nil {
+			return fmt.Errorf("listing skills: %w", err)
+		}
+		if len(c.Skills) == 0 && len(kinds) == 0 {
+			c.Skills = nil // most servers lack the extension
 		}
 	}
 	if !v.json {

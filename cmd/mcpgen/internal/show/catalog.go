@@ -9,6 +9,7 @@ import (
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills/skillclient"
 )
 
 // A Catalog is what a server offers. A nil list was not asked for.
@@ -18,6 +19,7 @@ type Catalog struct {
 	Resources []mcp.Resource       `json:"resources,omitzero"`
 	Templates []Template           `json:"resourceTemplates,omitzero"`
 	Prompts   []mcp.Prompt         `json:"prompts,omitzero"`
+	Skills    []*skillclient.Skill `json:"skills,omitzero"`
 }
 
 // A Template is a resource template, whose URI has another key in JSON.
@@ -33,9 +35,10 @@ type row struct {
 	usage       []string
 }
 
-// Catalog prints a table for each kind of feature.
+// Catalog prints a table for each kind of feature. The files of its skills are not
+// repeated as resources.
 func (p *Printer) Catalog(c *Catalog) error {
-	var tools, resources, templates, prompts []row
+	var tools, resources, templates, prompts, skills []row
 	for _, t := range c.Tools {
 		var mark string
 		if t.Hints.ReadOnly {
@@ -45,8 +48,23 @@ func (p *Printer) Catalog(c *Catalog) error {
 		}
 		tools = append(tools, row{t.Name, about(mark, t.Description, t.Title), arguments.Usage(t.InputSchema)})
 	}
+	inSkill := map[string]bool{}
+	for _, s := range c.Skills {
+		mark := "made on demand"
+		if len(s.Files) == 1 {
+			mark = "1 file"
+		} else if s.Files != nil {
+			mark = fmt.Sprint(len(s.Files), " files")
+		}
+		skills = append(skills, row{name: s.URI, about: about(mark, s.Description)})
+		for _, file := range s.Files {
+			inSkill[file.URI] = true
+		}
+	}
 	for _, r := range c.Resources {
-		resources = append(resources, row{name: r.URI, about: about(r.MIMEType, r.Description, r.Title, r.Name)})
+		if !inSkill[r.URI] {
+			resources = append(resources, row{name: r.URI, about: about(r.MIMEType, r.Description, r.Title, r.Name)})
+		}
 	}
 	for _, t := range c.Templates {
 		templates = append(templates, row{name: t.URITemplate, about: about(t.MIMEType, t.Description, t.Title, t.Name)})
@@ -71,7 +89,8 @@ func (p *Printer) Catalog(c *Catalog) error {
 	table(&b, "Resources", resources, columns)
 	table(&b, "Resource templates", templates, columns)
 	table(&b, "Prompts", prompts, columns)
-	if len(tools)+len(resources)+len(templates)+len(prompts) == 0 {
+	table(&b, "Skills", skills, columns)
+	if len(tools)+len(resources)+len(templates)+len(prompts)+len(skills) == 0 {
 		b.WriteString("\nNothing to list.\n")
 	}
 	return p.Text(b.String())
