@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -22,6 +23,12 @@ var embedded = regexp.MustCompile(`(?m)^//go:embed (.+)$`)
 func sources(p page) map[string]string {
 	files, dir := map[string]string{}, ""
 	for _, b := range p.blocks {
+		if _, name, isFile := strings.Cut(b.info, " file="); isFile {
+			// It takes the place of the empty file that a pattern for its folder gave.
+			maps.DeleteFunc(files, func(other, _ string) bool { return strings.HasPrefix(path.Join(dir, name), other+"/") })
+			files[path.Join(dir, name)] = b.text
+			continue
+		}
 		if b.info == "go" {
 			dir = fmt.Sprintf("%s/line%d", p.name, b.line)
 		} else if b.info != "go continued" {

@@ -92,6 +92,11 @@ func TestFaultsAreNamed(t *testing.T) {
 		`{"manifestVersion":2,"tools":{}}`:     "format 2, and this mcpgen reads up to 1",
 		`{"manifestVersion":1,"tools":{}}`:     "tools: unexpected object",
 		`{"manifestVersion":1,"tools":[null]}`: `tools[0] has no "name"`,
+
+		`{"manifestVersion":1,"skills":[{}]}`:                                    `skills[0] has no "uri"`,
+		`{"manifestVersion":1,"skills":[{"uri":"a"},{"uri":"a"}]}`:               `skills has "a" twice`,
+		`{"manifestVersion":1,"skills":[{"uri":"a","resources":[{"size":""}]}]}`: `skills: "a": size: unexpected string`,
+
 		`{"manifestVersion":1,"prompts":[{"name":"a"},{"name":"a"}]}`: `prompts has "a" twice`,
 		schema(`5`):                       `"a": inputSchema: a schema must be an object`,
 		schema(`{"$ref":"#/$defs/T"}`):    "leads nowhere",
