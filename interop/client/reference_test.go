@@ -85,6 +85,16 @@ func TestServerEverything(t *testing.T) {
 	}
 }
 
+// The tool runs only as a task of 2025-11-25, and asks a question on the way.
+func TestServerEverythingsTask(t *testing.T) {
+	c, err := startNode(t, &mcpclient.Options{
+		Ask: func(context.Context, mcpclient.Form) (any, error) { return args{"interpretation": "snake"}, nil },
+	}, judge.Everything, "stdio")
+	check(t, err)
+	closing(t, c)
+	contains(t, call(t, c, "simulate-research-query", args{"topic": "python", "ambiguous": true}).Text(), "python (snake)")
+}
+
 func everythingTools(t *testing.T, c *mcpclient.Client) {
 	tools, err := mcpclient.Collect(c.Tools(t.Context()))
 	check(t, err)
