@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,13 +18,14 @@ import (
 	"github.com/mcpgen/mcpgen/interop/bench/internal/drive"
 	"github.com/mcpgen/mcpgen/interop/bench/internal/tools"
 	"github.com/mcpgen/mcpgen/interop/bench/internal/workload"
+	"github.com/mcpgen/mcpgen/interop/internal/judge"
 )
 
 func briefLab(t *testing.T) *lab {
 	if runtime.GOOS != "linux" {
 		t.Skip("the benchmark needs Linux")
 	}
-	return &lab{dir: t.TempDir(), servers: servers, rounds: 1, sample: time.Millisecond}
+	return &lab{dir: t.TempDir(), servers: servers[:4], rounds: 1, sample: time.Millisecond}
 }
 
 // The figures of so short a run mean nothing; its answers are verified all the same.
@@ -40,8 +42,32 @@ func TestEveryServerAnswersEveryRowRightly(t *testing.T) {
 			}
 		}
 	}
+	for _, row := range toolchainRows(2) {
+		if figure, err := row.sample(l, ours); err != nil || figure <= 0 {
+			t.Errorf("%s gives %v, %v", row.key, figure, err)
+		}
+	}
 	if err := l.requireValidation(floor); err == nil {
 		t.Error("the floor, which validates nothing, passed for a server that does")
+	}
+}
+
+func TestOptionalServersAnswerRightly(t *testing.T) {
+	judge.Script(t, "server")
+	if _, err := exec.LookPath("fastmcp"); err != nil {
+		judge.Missing(t, "FastMCP is not installed: %v", err)
+	}
+	l := briefLab(t)
+	l.servers = servers[4:]
+	rows := slices.DeleteFunc(comparisons(drive.Modern), func(c comparison) bool { return c.key != "http-search" })
+	r, err := l.measure(rows, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range l.servers {
+		if r.rows[0].medians[s] <= 0 {
+			t.Errorf("%s has no figure", s.name)
+		}
 	}
 }
 
@@ -83,12 +109,13 @@ func TestWorkloadsHaveTheirStatedSizes(t *testing.T) {
 }
 
 func TestPageKeepsItsProseAndJudgesAgainstTheBetterPeer(t *testing.T) {
-	row := func(title string, target float64) result {
-		medians := map[*server]float64{ours: 2e-6, servers[1]: 90e-6, servers[2]: 30e-6, floor: 1e-6}
-		return result{comparison{title: title, format: seconds, target: target}, medians}
-	}
-	r := &report{servers: servers, rows: []result{row("a < b", 15), row("hard", 20)}}
-	r.findings = []finding{{limit{"grew", size, 12}, change{mib, 13 * mib}}}
+	before := &server{name: "before", checkout: "elsewhere"}
+	r := &report{servers: append(slices.Clone(servers), before), calculator: 2.5 * mib, rows: []result{
+		{comparison{title: "a < b", format: seconds}, map[*server]float64{ours: 2e-6, servers[1]: 90e-6, servers[2]: 30e-6, floor: 1e-6}},
+		{comparison{title: "no floor", format: seconds}, map[*server]float64{ours: 1e-3, servers[1]: 2e-3, servers[2]: 3e-3}},
+		{comparison{title: "no peers", format: seconds}, map[*server]float64{ours: 1, before: 2}},
+	}}
+	r.findings = []finding{{figure{"grew", size}, change{mib, 13 * mib}}}
 
 	dir := t.TempDir()
 	path := filepath.Join(dir, "speed.md")
@@ -102,9 +129,9 @@ func TestPageKeepsItsProseAndJudgesAgainstTheBetterPeer(t *testing.T) {
 	got := strings.Join(strings.Fields(string(page)), " ")
 	for _, want := range []string{
 		"intro " + docStart + " ![", "(speed.svg)", docEnd + " outro",
-		"| a < b | 2.00 µs | 90.0 µs | 30.0 µs | 1.00 µs | 15.0 | 15 | met |",
-		"| 15.0 | 20 | missed |",
-		"| grew | 1.00 MiB | 13.0 MiB | 13.0 | 12 | missed |",
+		"| a < b | 2.00 µs | 90.0 µs | 30.0 µs | 1.00 µs | 15.0 | | no floor | 1.00 ms | 2.00 ms | 3.00 ms | | 2.00 |",
+		"| Measure | mcpgen | before | Of before |", "| no peers | 1.00 s | 2.00 s | 0.50 |",
+		"| grew | 1.00 MiB | 13.0 MiB | 13.0 |", "is 2.50 MiB.",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the page lacks %q:\n%s", want, page)

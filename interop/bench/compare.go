@@ -18,8 +18,7 @@ const (
 type comparison struct {
 	key, title string
 	format     func(float64) string
-	target     float64 // how many times better than the better peer mcpgen must be
-	sample     func(*lab, *server) (float64, error)
+	sample     func(*lab, *server) (float64, error) // 0 for a server that it does not apply to
 }
 
 func comparisons(revision string) []comparison {
@@ -40,18 +39,34 @@ func comparisons(revision string) []comparison {
 	peak := func(c cost) float64 { return c.peak }
 	const inFlight = ", CPU per call, 64 in flight, "
 	return []comparison{
-		{"add-handshake", "stdio `add`" + inFlight + drive.Handshake, seconds, 20, onStdio(add, drive.Handshake, callsInFlight, cpu)},
-		{"add-modern", "stdio `add`" + inFlight + drive.Modern, seconds, 20, onStdio(add, drive.Modern, callsInFlight, cpu)},
-		{"search-handshake", "stdio `search`" + inFlight + drive.Handshake, seconds, 12, onStdio(search, drive.Handshake, callsInFlight, cpu)},
-		{"search-modern", "stdio `search`" + inFlight + drive.Modern, seconds, 12, onStdio(search, drive.Modern, callsInFlight, cpu)},
-		{"echo", "stdio `echo` of 1 MiB, CPU per call, " + revision, seconds, 10, onStdio(echo, revision, 1, cpu)},
-		{"latency", "stdio `search`, median latency, one at a time, " + revision, seconds, 5,
+		{"add-handshake", "stdio `add`" + inFlight + drive.Handshake, seconds, onStdio(add, drive.Handshake, callsInFlight, cpu)},
+		{"add-modern", "stdio `add`" + inFlight + drive.Modern, seconds, onStdio(add, drive.Modern, callsInFlight, cpu)},
+		{"search-handshake", "stdio `search`" + inFlight + drive.Handshake, seconds, onStdio(search, drive.Handshake, callsInFlight, cpu)},
+		{"search-modern", "stdio `search`" + inFlight + drive.Modern, seconds, onStdio(search, drive.Modern, callsInFlight, cpu)},
+		{"echo", "stdio `echo` of 1 MiB, CPU per call, " + revision, seconds, onStdio(echo, revision, 1, cpu)},
+		{"latency", "stdio `search`, median latency, one at a time, " + revision, seconds,
 			func(l *lab, s *server) (float64, error) { return l.latency(s, search, revision) }},
-		{"http-add", "HTTP `add`, CPU per call, 16 connections, " + revision, seconds, 5, onHTTP(add)},
-		{"http-search", "HTTP `search`, CPU per call, 16 connections, " + revision, seconds, 7, onHTTP(search)},
-		{"start", "Start to the first tool list, " + revision, seconds, 2,
+		{"http-add", "HTTP `add`, CPU per call, 16 connections, " + revision, seconds, onHTTP(add)},
+		{"http-search", "HTTP `search`, CPU per call, 16 connections, " + revision, seconds, onHTTP(search)},
+		{"http-guarded", "The same, mcpgen alone with JWTs, a rate limit, logs and metrics", seconds,
+			against(onHTTP(search), func(l *lab) (cost, error) { return l.guardedCost(search, revision) })},
+		{"start", "Start to the first tool list, " + revision, seconds,
 			func(l *lab, s *server) (float64, error) { return l.startUp(s, revision) }},
-		{"memory", "Peak memory under `search` load, " + revision, size, 1, onStdio(search, revision, callsInFlight, peak)},
+		{"memory", "Peak memory under `search` load, " + revision, size, onStdio(search, revision, callsInFlight, peak)},
+	}
+}
+
+// against samples a job that only mcpgen does, beside a plainer one of the peers'.
+func against(peers func(*lab, *server) (float64, error), job func(*lab) (cost, error)) func(*lab, *server) (float64, error) {
+	return func(l *lab, s *server) (float64, error) {
+		switch {
+		case s.peer:
+			return peers(l, s)
+		case s == ours:
+			c, err := job(l)
+			return c.cpu, err
+		}
+		return 0, nil
 	}
 }
 
@@ -101,6 +116,10 @@ func (l *lab) stdioCost(s *server, w workload.Workload, revision string, window 
 		return cost{}, err
 	}
 	defer ses.Stop()
+	return l.chargeStream(ses, w, window)
+}
+
+func (l *lab) chargeStream(ses *session, w workload.Workload, window int) (cost, error) {
 	calls := ses.clients[0].Prepare(w)
 	return l.charge(ses, w, func(span drive.Span) (int, error) {
 		if window > 1 {
@@ -117,6 +136,10 @@ func (l *lab) httpCost(s *server, w workload.Workload, revision string, connecti
 		return cost{}, err
 	}
 	defer ses.Stop()
+	return l.chargeConnections(ses, w)
+}
+
+func (l *lab) chargeConnections(ses *session, w workload.Workload) (cost, error) {
 	var calls []*drive.Calls
 	for _, c := range ses.clients {
 		calls = append(calls, c.Prepare(w))
@@ -145,7 +168,7 @@ func (l *lab) latency(s *server, w workload.Workload, revision string) (float64,
 // startUp is the median time from exec, through the opening request, to the list.
 func (l *lab) startUp(s *server, revision string) (float64, error) {
 	var times []time.Duration
-	for range 21 {
+	for began := time.Now(); len(times) == 0 || len(times) < 21 && time.Since(began) < 2*l.sample; {
 		start := time.Now()
 		ses, err := l.overStdio(s, revision)
 		if err != nil {

@@ -10,48 +10,46 @@ import (
 	"github.com/mcpgen/mcpgen/interop/bench/internal/workload"
 )
 
-// A bound is an experiment on mcpgen alone. Its sample has a change for each limit.
-type bound struct {
-	key    string
-	once   bool // it is long, or does not vary
-	limits []limit
-	sample func(*lab) ([]change, error)
+// An experiment is on mcpgen alone. Its sample has a change for each figure.
+type experiment struct {
+	key     string
+	once    bool // it is long
+	figures []figure
+	sample  func(*lab) ([]change, error)
 }
 
-// A limit is the most by which a figure may be multiplied.
-type limit struct {
+type figure struct {
 	title  string
 	format func(float64) string
-	ratio  float64
 }
 
 type change struct{ from, to float64 }
 
-func bounds(revision string) []bound {
-	return []bound{
-		{"growth-tools", false, []limit{
-			{"1,000 to 10,000 tools: CPU to start and list them", seconds, 12},
-			{"1,000 to 10,000 tools: peak memory", size, 12},
+func experiments(revision string) []experiment {
+	return []experiment{
+		{"growth-tools", false, []figure{
+			{"1,000 to 10,000 tools: CPU to start and list them", seconds},
+			{"1,000 to 10,000 tools: peak memory", size},
 		}, func(l *lab) ([]change, error) {
 			return grow(1000, 10000, func(n int) (cost, error) { return l.listCost(n, revision) })
 		}},
-		{"growth-lookup", false, []limit{
-			{"3 to 10,003 tools: CPU per `add`", seconds, 1.25},
+		{"growth-lookup", false, []figure{
+			{"3 to 10,003 tools: CPU per `add`", seconds},
 		}, func(l *lab) ([]change, error) {
 			changes, err := grow(0, 10000, func(n int) (cost, error) {
 				return l.stdioCost(ours, workload.Add(), revision, callsInFlight, "-fillers", strconv.Itoa(n))
 			})
 			return changes[:1], err
 		}},
-		{"growth-payload", false, []limit{
-			{"1 to 10 MiB of `echo`: CPU per call", seconds, 12},
-			{"1 to 10 MiB of `echo`: peak memory", size, 12},
+		{"growth-payload", false, []figure{
+			{"1 to 10 MiB of `echo`: CPU per call", seconds},
+			{"1 to 10 MiB of `echo`: peak memory", size},
 		}, func(l *lab) ([]change, error) {
 			return grow(mib, 10*mib, func(n int) (cost, error) { return l.stdioCost(ours, workload.Echo(n), revision, 1) })
 		}},
-		{"growth-connections", false, []limit{
-			{"50 to 500 HTTP connections: CPU for one `add` on each", seconds, 12},
-			{"50 to 500 HTTP connections: peak memory", size, 12},
+		{"growth-connections", false, []figure{
+			{"50 to 500 HTTP connections: CPU for one `add` on each", seconds},
+			{"50 to 500 HTTP connections: peak memory", size},
 		}, func(l *lab) ([]change, error) {
 			return grow(50, 500, func(n int) (cost, error) {
 				c, err := l.httpCost(ours, workload.Add(), revision, n)
@@ -59,15 +57,12 @@ func bounds(revision string) []bound {
 				return c, err
 			})
 		}},
-		{"growth-flat", true, []limit{
-			{"Memory, before and after a million more calls of `add` (one run)", size, 1.25},
+		{"growth-flat", true, []figure{
+			{"Memory, before and after a million more calls of `add` (one run)", size},
 		}, func(l *lab) ([]change, error) { return l.memoryOverManyCalls(revision) }},
-		{"growth-release", true, []limit{
-			{"Memory, at a 10 MiB `echo` and after 5 s of small calls (one run)", size, 0.5},
+		{"growth-release", true, []figure{
+			{"Memory, at a 10 MiB `echo` and after 5 s of small calls (one run)", size},
 		}, func(l *lab) ([]change, error) { return l.memoryAfterLargeCall(revision) }},
-		{"size", true, []limit{
-			{"The stripped calculator, against 3 MiB", size, 1},
-		}, (*lab).calculatorSize},
 	}
 }
 
@@ -127,14 +122,14 @@ func (l *lab) memoryAfterLargeCall(revision string) ([]change, error) {
 	return []change{{peak, now}}, err
 }
 
-func (l *lab) calculatorSize() ([]change, error) {
-	binary, err := l.build("examples/calculator")
+func (l *lab) calculatorSize() (float64, error) {
+	binary, err := l.build("examples/calculator", "-trimpath")
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	info, err := os.Stat(binary)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	return []change{{3 * mib, float64(info.Size())}}, nil
+	return float64(info.Size()), nil
 }

@@ -19,7 +19,7 @@ type lab struct {
 	profiled int
 }
 
-func (l *lab) measure(rows []comparison, checks []bound) (*report, error) {
+func (l *lab) measure(rows []comparison, experiments []experiment) (*report, error) {
 	r := &report{servers: l.servers, rounds: l.rounds, sample: l.sample}
 	l.row = "validation"
 	for _, s := range l.servers {
@@ -37,17 +37,19 @@ func (l *lab) measure(rows []comparison, checks []bound) (*report, error) {
 		}
 		r.rows = append(r.rows, result{row, medians})
 	}
-	if !slices.Contains(l.servers, ours) {
+	if !slices.Contains(l.servers, ours) || len(experiments) == 0 {
 		return r, nil
 	}
-	for _, b := range checks {
-		findings, err := l.check(b)
+	for _, e := range experiments {
+		findings, err := l.conduct(e)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", b.key, err)
+			return nil, fmt.Errorf("%s: %w", e.key, err)
 		}
 		r.findings = append(r.findings, findings...)
 	}
-	return r, nil
+	var err error
+	r.calculator, err = l.calculatorSize()
+	return r, err
 }
 
 func (l *lab) begin(key string) {
@@ -77,15 +79,15 @@ func (l *lab) compare(row comparison) (map[*server]float64, error) {
 	return medians, nil
 }
 
-func (l *lab) check(b bound) ([]finding, error) {
-	l.begin(b.key)
+func (l *lab) conduct(e experiment) ([]finding, error) {
+	l.begin(e.key)
 	rounds := l.rounds
-	if b.once {
+	if e.once {
 		rounds = 1
 	}
-	from, to := make([][]float64, len(b.limits)), make([][]float64, len(b.limits))
+	from, to := make([][]float64, len(e.figures)), make([][]float64, len(e.figures))
 	for range rounds {
-		changes, err := b.sample(l)
+		changes, err := e.sample(l)
 		if err != nil {
 			return nil, err
 		}
@@ -94,8 +96,8 @@ func (l *lab) check(b bound) ([]finding, error) {
 		}
 	}
 	var findings []finding
-	for i, lim := range b.limits {
-		findings = append(findings, finding{lim, change{median(from[i]), median(to[i])}})
+	for i, f := range e.figures {
+		findings = append(findings, finding{f, change{median(from[i]), median(to[i])}})
 	}
 	return findings, nil
 }

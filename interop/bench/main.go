@@ -8,8 +8,7 @@
 //	go run ./bench -rows http-add -servers mcpgen -time 5s -profile /tmp/profiles
 //	go run ./bench -doc ../docs/performance.md
 //
-// A missed target is reported as missed. Only a wrong answer or a server that
-// does not run makes the command fail.
+// Only a wrong answer or a server that does not run makes the command fail.
 package main
 
 import (
@@ -28,7 +27,7 @@ import (
 var (
 	rowsFlag    = flag.String("rows", "", "measure only the rows whose key matches this `regexp` (see -list)")
 	listFlag    = flag.Bool("list", false, "print the rows' keys and exit")
-	serversFlag = flag.String("servers", "mcpgen,go-sdk,mcp-go,floor", "the servers to measure")
+	serversFlag = flag.String("servers", "mcpgen,go-sdk,mcp-go,floor", "the servers to measure; typescript and fastmcp can join them")
 	againstFlag = flag.String("against", "", "also measure the mcpgen of the checkout in this `folder`, such as the commit before a change")
 	roundsFlag  = flag.Int("rounds", 5, "samples for each figure")
 	timeFlag    = flag.Duration("time", 500*time.Millisecond, "length of a sample, after its warm-up")
@@ -50,10 +49,10 @@ func run() error {
 	if err != nil {
 		return fmt.Errorf("-rows: %w", err)
 	}
-	rows := slices.DeleteFunc(comparisons(*eraFlag), func(r comparison) bool { return !keys.MatchString(r.key) })
-	checks := slices.DeleteFunc(bounds(*eraFlag), func(b bound) bool { return !keys.MatchString(b.key) })
+	rows := slices.DeleteFunc(append(comparisons(*eraFlag), toolchainRows(1000)...), func(r comparison) bool { return !keys.MatchString(r.key) })
+	alone := slices.DeleteFunc(experiments(*eraFlag), func(e experiment) bool { return !keys.MatchString(e.key) })
 	switch {
-	case len(rows)+len(checks) == 0:
+	case len(rows)+len(alone) == 0:
 		return fmt.Errorf("no row matches %q; -list names them", *rowsFlag)
 	case *roundsFlag < 1 || *timeFlag <= 0:
 		return errors.New("-rounds and -time must be above zero")
@@ -63,8 +62,8 @@ func run() error {
 		for _, r := range rows {
 			fmt.Printf("%-18s %s\n", r.key, r.title)
 		}
-		for _, b := range checks {
-			fmt.Printf("%-18s %s\n", b.key, b.limits[0].title)
+		for _, e := range alone {
+			fmt.Printf("%-18s %s\n", e.key, e.figures[0].title)
 		}
 		return nil
 	}
@@ -85,9 +84,9 @@ func run() error {
 		return err
 	}
 	if *againstFlag != "" {
-		l.servers = append(l.servers, &server{name: "other", stdio: ours.stdio, http: ours.http, checkout: *againstFlag})
+		l.servers = append(l.servers, &server{name: "before", stdio: ours.stdio, http: ours.http, checkout: *againstFlag})
 	}
-	r, err := l.measure(rows, checks)
+	r, err := l.measure(rows, alone)
 	if err != nil {
 		return err
 	}

@@ -51,14 +51,14 @@ func replaceFile(path, text string) error {
 
 const chartTitle = "Times better than the better of go-sdk and mcp-go"
 
-// chart draws a bar for each row's advantage, with a tick at its target.
+// chart draws a bar for each row's advantage.
 func (r *report) chart() string {
-	const width, left, span, top, step = 860, 410, 390, 60, 28
+	const width, left, span, top, step = 860, 410, 390, 42, 28
 	var rows []result
 	longest := 1.0
 	for _, row := range r.rows {
 		if times, known := row.advantage(); known {
-			rows, longest = append(rows, row), max(longest, times, row.target)
+			rows, longest = append(rows, row), max(longest, times)
 		}
 	}
 	x := func(times float64) float64 { return left + span*times/longest }
@@ -68,19 +68,14 @@ func (r *report) chart() string {
 <title>%[3]s</title>
 <rect width="100%%" height="100%%" fill="#fff"/>
 <text x="16" y="24" font-size="15" font-weight="bold">%[3]s</text>
-<text x="16" y="42" fill="#59636e">The tick is the target. A blue bar meets it and an orange bar misses it.</text>
 `, width, top+step*len(rows)+8, chartTitle)
 	for i, row := range rows {
 		times, _ := row.advantage()
-		y, color := top+step*i, "#2f81f7"
-		if times < row.target {
-			color = "#e16f24"
-		}
+		y := top + step*i
 		label := html.EscapeString(strings.ReplaceAll(row.title, "`", ""))
 		fmt.Fprintf(&b, `<text x="%d" y="%d" text-anchor="end">%s</text>`+"\n", left-10, y+13, label)
-		fmt.Fprintf(&b, `<rect x="%d" y="%d" width="%.1f" height="18" fill="%s"/>`+"\n", left, y, x(times)-left, color)
-		fmt.Fprintf(&b, `<rect x="%.1f" y="%d" width="2" height="24"/>`+"\n", x(row.target)-1, y-3)
-		fmt.Fprintf(&b, `<text x="%.1f" y="%d">%s×</text>`+"\n", x(max(times, row.target))+8, y+13, threeDigits(times))
+		fmt.Fprintf(&b, `<rect x="%d" y="%d" width="%.1f" height="18" fill="#2f81f7"/>`+"\n", left, y, x(times)-left)
+		fmt.Fprintf(&b, `<text x="%.1f" y="%d">%s×</text>`+"\n", x(times)+8, y+13, threeDigits(times))
 	}
 	b.WriteString("</svg>\n")
 	return b.String()

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -17,6 +18,8 @@ type report struct {
 	sample   time.Duration
 	rows     []result
 	findings []finding
+
+	calculator float64 // its size in bytes, if it was built
 }
 
 type result struct {
@@ -25,7 +28,7 @@ type result struct {
 }
 
 type finding struct {
-	limit
+	figure
 	change
 }
 
@@ -41,35 +44,61 @@ func (r result) advantage() (times float64, known bool) {
 	return best / r.medians[ours], best > 0 && r.medians[ours] > 0
 }
 
+// share is mcpgen's figure as a part of another checkout's.
+func (r result) share() (part float64, known bool) {
+	for s, before := range r.medians {
+		if s.checkout != "" && before > 0 {
+			return r.medians[ours] / before, true
+		}
+	}
+	return 0, false
+}
+
+// table lays rows out, with a column for each server or ratio that one of them has.
+func (r *report) table(rows []result) [][]string {
+	table := [][]string{{"Measure"}}
+	for _, row := range rows {
+		table = append(table, []string{row.title})
+	}
+	column := func(title string, cell func(result) (string, bool)) {
+		if !slices.ContainsFunc(rows, func(row result) bool { _, known := cell(row); return known }) {
+			return
+		}
+		table[0] = append(table[0], title)
+		for i, row := range rows {
+			text, known := cell(row)
+			if !known {
+				text = ""
+			}
+			table[i+1] = append(table[i+1], text)
+		}
+	}
+	for _, s := range r.servers {
+		column(s.name, func(row result) (string, bool) { return row.format(row.medians[s]), row.medians[s] > 0 })
+	}
+	column("Times better", func(row result) (string, bool) { times, known := row.advantage(); return threeDigits(times), known })
+	column("Of before", func(row result) (string, bool) { part, known := row.share(); return threeDigits(part), known })
+	return table
+}
+
 func (r *report) markdown() string {
 	var b strings.Builder
-	if len(r.rows) > 0 {
-		header := []string{"Measure"}
-		for _, s := range r.servers {
-			header = append(header, s.name)
+	withPeers := func(row result) bool { _, known := row.advantage(); return known }
+	for _, wanted := range []bool{true, false} {
+		rows := slices.DeleteFunc(slices.Clone(r.rows), func(row result) bool { return withPeers(row) != wanted })
+		if len(rows) > 0 {
+			writeTable(&b, r.table(rows))
 		}
-		table := [][]string{append(header, "Times better", "Target", "Result")}
-		for _, row := range r.rows {
-			cells := []string{row.title}
-			for _, s := range r.servers {
-				cells = append(cells, row.format(row.medians[s]))
-			}
-			times, outcome := "", ""
-			if a, known := row.advantage(); known {
-				times, outcome = threeDigits(a), verdict(a >= row.target)
-			}
-			table = append(table, append(cells, times, fmt.Sprint(row.target), outcome))
+	}
+	if len(r.findings) > 0 {
+		table := [][]string{{"mcpgen alone", "From", "To", "Ratio"}}
+		for _, f := range r.findings {
+			table = append(table, []string{f.title, f.format(f.from), f.format(f.to), threeDigits(f.to / f.from)})
 		}
 		writeTable(&b, table)
 	}
-	if len(r.findings) > 0 {
-		table := [][]string{{"mcpgen alone", "From", "To", "Ratio", "At most", "Result"}}
-		for _, f := range r.findings {
-			table = append(table, []string{
-				f.title, f.format(f.from), f.format(f.to), threeDigits(f.to / f.from), fmt.Sprint(f.ratio), verdict(f.to <= f.from*f.ratio),
-			})
-		}
-		writeTable(&b, table)
+	if r.calculator > 0 {
+		fmt.Fprintf(&b, "The stripped calculator is %s.\n\n", size(r.calculator))
 	}
 	fmt.Fprintf(&b, "Medians of %d rounds of %v. %d cores of %s, %s/%s, %s.\n",
 		r.rounds, r.sample, runtime.NumCPU(), processor(), runtime.GOOS, runtime.GOARCH, runtime.Version())
@@ -100,15 +129,11 @@ func writeTable(b *strings.Builder, table [][]string) {
 	b.WriteByte('\n')
 }
 
-func verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "missed"
-}
-
 func seconds(s float64) string {
-	if s >= 1e-3 {
+	switch {
+	case s >= 1:
+		return threeDigits(s) + " s"
+	case s >= 1e-3:
 		return threeDigits(s*1e3) + " ms"
 	}
 	return threeDigits(s*1e6) + " µs"

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/interop/bench/internal/drive"
 	"github.com/mcpgen/mcpgen/interop/bench/internal/workload"
+	"github.com/mcpgen/mcpgen/interop/internal/judge"
 )
 
 const (
@@ -24,6 +26,8 @@ type server struct {
 	peer        bool
 	modernFlags []string // that it needs to serve 2026-07-28 over HTTP
 	checkout    string   // that it is built in, if not this one
+	interpreter string   // that runs its programs, if they are not in Go
+	revision    string   // the only one that it serves, if it does not have both
 }
 
 var (
@@ -35,6 +39,8 @@ var (
 		{name: "go-sdk", stdio: "gosdk", http: "gosdk", peer: true, modernFlags: []string{"-stateless"}},
 		{name: "mcp-go", stdio: "mcpgo", http: "mcpgo", peer: true},
 		floor,
+		{name: "typescript", stdio: "typescript/server.mjs", http: "typescript/server.mjs", interpreter: "node"},
+		{name: "fastmcp", stdio: "fastmcp/server.py", http: "fastmcp/server.py", interpreter: "python3", revision: drive.Handshake},
 	}
 )
 
@@ -43,7 +49,7 @@ func (l *lab) choose(names []string) error {
 	for _, name := range names {
 		i := slices.IndexFunc(servers, func(s *server) bool { return s.name == name })
 		if i < 0 {
-			return fmt.Errorf("unknown server %q; want mcpgen, go-sdk, mcp-go or floor", name)
+			return fmt.Errorf("unknown server %q; want mcpgen, go-sdk, mcp-go, floor, typescript or fastmcp", name)
 		}
 		l.servers = append(l.servers, servers[i])
 	}
@@ -75,6 +81,9 @@ func (l *lab) buildIn(checkout, folder string, flags ...string) (string, error) 
 
 // command returns the command that runs one of a server's programs.
 func (l *lab) command(s *server, program string, args ...string) (*exec.Cmd, error) {
+	if s.interpreter != "" {
+		return exec.Command(s.interpreter, append([]string{judge.Path(serversDir + program)}, args...)...), nil
+	}
 	if s != ours || l.profiles == "" {
 		binary, err := l.buildIn(s.checkout, serversDir+program)
 		return exec.Command(binary, args...), err
@@ -100,6 +109,10 @@ func (l *lab) overStdio(s *server, revision string, args ...string) (*session, e
 	if err != nil {
 		return nil, err
 	}
+	return connectStdio(cmd, cmp.Or(s.revision, revision))
+}
+
+func connectStdio(cmd *exec.Cmd, revision string) (*session, error) {
 	p, err := drive.StartStdio(cmd)
 	if err != nil {
 		return nil, err
@@ -115,11 +128,11 @@ func (l *lab) overHTTP(s *server, revision string, connections int) (*session, e
 	if revision == drive.Modern {
 		cmd.Args = append(cmd.Args, s.modernFlags...)
 	}
-	p, err := drive.StartHTTP(cmd)
+	p, err := drive.StartHTTP(cmd, os.Stderr)
 	if err != nil {
 		return nil, err
 	}
-	return connect(p, revision, connections)
+	return connect(p, cmp.Or(s.revision, revision), connections)
 }
 
 func connect(p *drive.Process, revision string, connections int) (*session, error) {

@@ -18,6 +18,7 @@ type socket struct {
 	host     string
 	revision string
 	session  string
+	token    string
 	request  []byte
 	body     bytes.Buffer
 }
@@ -31,6 +32,9 @@ func (s *socket) exchange(line []byte, method, tool string) ([]byte, error) {
 	b := append(s.request[:0], "POST /mcp HTTP/1.1\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n"...)
 	b = appendHeader(b, "Host", s.host)
 	b = appendHeader(b, "Mcp-Session-Id", s.session)
+	if s.token != "" {
+		b = appendHeader(b, "Authorization", "Bearer "+s.token)
+	}
 	if method != "initialize" {
 		b = appendHeader(b, "Mcp-Protocol-Version", s.revision)
 	}

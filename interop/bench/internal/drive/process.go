@@ -19,10 +19,12 @@ const patience = 5 * time.Minute
 
 // A Process is a running server.
 type Process struct {
+	Addr  string // where it listens, if it does
+	Token string // that later connections send, if any
+
 	cmd      *exec.Cmd
 	watchdog *time.Timer
 	stdio    *pipes // nil over HTTP
-	addr     string
 	closers  []io.Closer
 }
 
@@ -62,7 +64,8 @@ func StartStdio(cmd *exec.Cmd) (*Process, error) {
 }
 
 // StartHTTP starts a server on a free loopback port, and waits until it listens.
-func StartHTTP(cmd *exec.Cmd) (*Process, error) {
+// What the server logs from then on goes to log.
+func StartHTTP(cmd *exec.Cmd, log io.Writer) (*Process, error) {
 	cmd.Args = append(cmd.Args, "--http", "127.0.0.1:0")
 	stderr, err := cmd.StderrPipe()
 	if err != nil {
@@ -72,15 +75,15 @@ func StartHTTP(cmd *exec.Cmd) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := bufio.NewReader(stderr)
-	line, _ := log.ReadString('\n') // what came is reported below
-	_, url, ok := strings.Cut(line, "listening on http://")
-	if !ok {
+	lines := bufio.NewReader(stderr)
+	line, _ := lines.ReadString('\n') // what came is reported below
+	_, url, ok := strings.Cut(line, "http://")
+	if !ok || !strings.Contains(line, "listening") {
 		p.Stop()
 		return nil, fmt.Errorf("the server did not listen: %q", line)
 	}
-	p.addr, _, _ = strings.Cut(url, "/")
-	go func() { _, _ = io.Copy(os.Stderr, log) }()
+	p.Addr, _, _ = strings.Cut(url, "/")
+	go func() { _, _ = io.Copy(log, lines) }()
 	return p, nil
 }
 
@@ -89,12 +92,12 @@ func (p *Process) Connect(revision string) (*Client, error) {
 	if p.stdio != nil {
 		return open(p.stdio, revision)
 	}
-	conn, err := net.Dial("tcp", p.addr)
+	conn, err := net.Dial("tcp", p.Addr)
 	if err != nil {
 		return nil, err
 	}
 	p.closers = append(p.closers, conn)
-	return open(&socket{conn: conn, r: bufio.NewReaderSize(conn, 16<<10), host: p.addr, revision: revision}, revision)
+	return open(&socket{conn: conn, r: bufio.NewReaderSize(conn, 16<<10), host: p.Addr, revision: revision, token: p.Token}, revision)
 }
 
 // Stop ends the server with SIGHUP, on which a profiled one saves its profile.

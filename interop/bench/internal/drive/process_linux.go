@@ -2,6 +2,7 @@ package drive
 
 import (
 	"os"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -15,6 +16,11 @@ func (p *Process) CPU() (time.Duration, error) {
 	var t unix.Timespec
 	err := unix.ClockGettime(int32(^p.cmd.Process.Pid<<3|cpuClockSched), &t)
 	return time.Duration(t.Nano()), err
+}
+
+// PeakMemory returns the most bytes that a process, or one of its children, had resident.
+func PeakMemory(ended *os.ProcessState) float64 {
+	return float64(ended.SysUsage().(*syscall.Rusage).Maxrss) * 1024
 }
 
 func growPipe(f *os.File, size int) error {
