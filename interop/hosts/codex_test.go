@@ -13,19 +13,17 @@ var codex = host{
 	script: "@openai/codex/bin/codex.js",
 	args:   []string{"exec", "--skip-git-repo-check"},
 
-	configure: func(modelURL string, servers []server) (string, string, []string) {
-		var b strings.Builder
-		fmt.Fprintf(&b, "model = \"scripted\"\nmodel_provider = \"mock\"\n"+
-			"[model_providers.mock]\nname = \"mock\"\nbase_url = %s\nwire_api = \"responses\"\n", encode(modelURL))
+	configure: func(modelURL, project string, servers []server) (setup settings) {
+		setup.path = ".codex/config.toml"
+		setup.content = fmt.Sprintf("model = \"scripted\"\nmodel_provider = \"mock\"\n"+
+			"[model_providers.mock]\nname = \"mock\"\nbase_url = %s\nwire_api = \"responses\"\n"+
+			"[projects.%s]\ntrust_level = \"trusted\"\n", encode(modelURL), encode(project))
 		for _, s := range servers {
-			fmt.Fprintf(&b, "[mcp_servers.%s]\nrequired = true\nstartup_timeout_sec = 120\ndefault_tools_approval_mode = \"approve\"\n", s.name)
-			if s.url != "" {
-				fmt.Fprintf(&b, "url = %s\n", encode(s.url))
-			} else {
-				fmt.Fprintf(&b, "command = %s\nargs = %s\n", encode(s.command[0]), encode(s.command[1:]))
+			for _, option := range []string{"required=true", "startup_timeout_sec=120", `default_tools_approval_mode="approve"`} {
+				setup.args = append(setup.args, "-c", "mcp_servers."+s.name+"."+option)
 			}
 		}
-		return ".codex/config.toml", b.String(), nil
+		return setup
 	},
 
 	toolName: func(server, tool string) string { return "mcp__" + server + "." + tool },

@@ -14,18 +14,14 @@ var gemini = host{
 	script: "@google/gemini-cli/bundle/gemini.js",
 	args:   []string{"-m", "gemini-2.5-flash", "-p"},
 
-	configure: func(modelURL string, servers []server) (string, string, []string) {
-		entries := map[string]any{}
-		for _, s := range servers {
-			if s.url != "" {
-				entries[s.name] = map[string]any{"trust": true, "type": "http", "url": s.url}
-			} else {
-				entries[s.name] = map[string]any{"trust": true, "command": s.command[0], "args": s.command[1:]}
-			}
+	configure: func(modelURL, _ string, _ []server) settings {
+		return settings{
+			path: ".gemini/settings.json",
+			content: `{"security":{"auth":{"selectedType":"gemini-api-key"},"folderTrust":{"enabled":false}},` +
+				`"privacy":{"usageStatisticsEnabled":false}}`,
+			args: []string{"--approval-mode", "yolo"},
+			env:  []string{"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=none", "GEMINI_CLI_NO_RELAUNCH=true"},
 		}
-		settings := `{"security":{"auth":{"selectedType":"gemini-api-key"},"folderTrust":{"enabled":false}},` +
-			`"privacy":{"usageStatisticsEnabled":false},"mcpServers":` + encode(entries) + `}`
-		return ".gemini/settings.json", settings, []string{"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=none", "GEMINI_CLI_NO_RELAUNCH=true"}
 	},
 
 	toolName: geminiToolName,

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -56,13 +57,19 @@ type host struct {
 	name   string
 	script string   // under node_modules
 	args   []string // followed by the prompt
-	// configure returns the settings file, with its path under the home
-	// folder, and any environment that the host needs.
-	configure func(modelURL string, servers []server) (path, content string, env []string)
+	// configure points the host at its model, and has it trust the project and
+	// the servers. "mcpgen install" adds those.
+	configure func(modelURL, project string, servers []server) settings
 	toolName  func(server, tool string) string
 	read      func(body mcpjson.Raw) request
 	// reply returns the events that make the nth call, or end the turn if it is nil.
 	reply func(n int, c *call) []string
+}
+
+// settings are what a host needs beside its servers.
+type settings struct {
+	path, content string // a file under the home folder
+	args, env     []string
 }
 
 var hosts = []host{codex, gemini}
@@ -109,22 +116,34 @@ func (h host) run(t *testing.T, servers []server, calls ...call) request {
 }
 
 func (h host) command(t *testing.T, modelURL string, servers []server) *exec.Cmd {
-	node := judge.Node(t, append([]string{installed(t, h.script)}, append(h.args, "Use the tools.")...)...)
-	home := t.TempDir()
-	path, content, env := h.configure(modelURL, servers)
-	path = filepath.Join(home, filepath.FromSlash(path))
+	home, project := t.TempDir(), t.TempDir()
+	setup := h.configure(modelURL, project, servers)
+	node := judge.Node(t, slices.Concat([]string{installed(t, h.script)}, setup.args, h.args, []string{"Use the tools."})...)
+	path := filepath.Join(home, filepath.FromSlash(setup.path))
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(setup.content), 0o600); err != nil {
 		t.Fatal(err)
+	}
+	// Commands go in the project's file and URLs in the user's, so that both are tried.
+	for _, s := range servers {
+		args := append([]string{"--"}, s.command...)
+		if s.url != "" {
+			args = []string{"--user", "--url", s.url}
+		}
+		install := exec.CommandContext(t.Context(), binary("mcpgen"), append([]string{"install", h.name, "--name", s.name}, args...)...)
+		install.Dir, install.Env = project, []string{"HOME=" + home, "XDG_CONFIG_HOME=" + filepath.Join(home, ".config")}
+		if out, err := install.CombinedOutput(); err != nil {
+			t.Fatalf("installing %s: %v\n%s", s.name, err, out)
+		}
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, node.Path, node.Args[1:]...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // which a launcher passes on
-	cmd.Dir, cmd.WaitDelay = t.TempDir(), 10*time.Second
-	cmd.Env = append(env, "HOME="+home, "TMPDIR="+t.TempDir())
+	cmd.Dir, cmd.WaitDelay = project, 10*time.Second
+	cmd.Env = append(setup.env, "HOME="+home, "TMPDIR="+t.TempDir())
 	return cmd
 }
 

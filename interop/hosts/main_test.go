@@ -88,7 +88,7 @@ func examples() (names []string) {
 }
 
 func buildServers(dir string) error {
-	sources := map[string]string{"corpus": "gen/internal/corpus/serve", "frozen": "testdata/compat/1/calculator"}
+	sources := map[string]string{"corpus": "gen/internal/corpus/serve", "frozen": "testdata/compat/1/calculator", "mcpgen": "cmd/mcpgen"}
 	for _, name := range examples() {
 		sources[name] = "examples/" + name
 	}
@@ -109,5 +109,5 @@ func executable(name string) string {
 	return name
 }
 
-// binary returns the path of a built server: an example, "corpus" or "frozen".
+// binary returns the path of a built program: an example, "corpus", "frozen" or "mcpgen".
 func binary(name string) string { return filepath.Join(os.Getenv(binariesVariable), executable(name)) }
