@@ -73,6 +73,9 @@ func addEditFlags(flags *pflag.FlagSet, verb string) *edit {
 // open reads the host's file, and looks for the server's source.
 func (e *edit) open(ctx context.Context) (f *hostfile.File, err error) {
 	e.host = e.host.Installed(runtime.GOOS)
+	if err := e.host.Respell(&e.Server); err != nil {
+		return nil, err
+	}
 	path := filepath.FromSlash(e.host.ProjectFile)
 	if e.user = e.user || path == ""; e.user {
 		if e.OS != runtime.GOOS {
@@ -154,18 +157,12 @@ func (e *edit) install(ctx context.Context, std streams) error {
 	} else if found != nil && !e.force {
 		return e.refuse(f, found, "give --name for another name, or --force to replace it")
 	}
-	if err := cmp.Or(e.host.Respell(e.Env), e.host.Respell(e.Headers)); err != nil {
-		return err
-	}
 	config, err := e.readSource(ctx, interview)
 	if err != nil {
 		return err
 	}
-	if secrets := config.Secrets(e.Server); secrets != nil && !e.user {
-		return fmt.Errorf("will not write the secret in %s into %s, which a project shares; give --user, or refer to a variable as ${NAME}", strings.Join(secrets, ", "), f.Path)
-	}
 	// A trial finds what cannot be written before the user types anything.
-	if err := write(f, e.Server); err != nil {
+	if err := cmp.Or(e.checkSecrets(config, f), write(f, e.Server)); err != nil {
 		return err
 	}
 	if err := interview.Complete(ctx, config, &e.Server); err != nil {
@@ -175,7 +172,7 @@ func (e *edit) install(ctx context.Context, std streams) error {
 	if f, err = hostfile.ReadOrNew(f.Path); err != nil {
 		return err
 	}
-	if err := write(f, e.Server); err != nil {
+	if err := cmp.Or(e.checkSecrets(config, f), write(f, e.Server)); err != nil {
 		return err
 	}
 
@@ -192,6 +189,14 @@ func (e *edit) install(ctx context.Context, std streams) error {
 	}
 	term.Notef("Wrote %s to %s.\n%s", e.Name, f.Path, e.host.Next)
 	return nil
+}
+
+func (e *edit) checkSecrets(config install.Config, f *hostfile.File) error {
+	secrets := config.Secrets(e.Server)
+	if secrets == nil || e.user {
+		return nil
+	}
+	return fmt.Errorf("will not write the secret in %s into %s, which a project shares; give --user, or refer to a variable as ${NAME}", strings.Join(secrets, ", "), f.Path)
 }
 
 // readSource returns the configuration that the server declares, and gives its

@@ -119,15 +119,31 @@ func (h Host) Reference(variable string, optional bool) string {
 	return fmt.Sprintf(h.reference, variable)
 }
 
-// Respell rewrites ${NAME} and ${env:NAME} in values as the host spells them.
-func (h Host) Respell(values map[string]string) error {
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if h.reference == "" && strings.Contains(values[name], "${") {
-			return fmt.Errorf("%s expands no variables, so %s needs its value, with --user", h.Name, name)
-		}
-		values[name] = envReference.ReplaceAllStringFunc(values[name], func(text string) string {
-			return h.Reference(variableOf(text), false)
+// Respell rewrites ${NAME} and ${env:NAME} in a server as the host spells them.
+// Arguments that the host does not expand are left for a shell that may.
+func (h Host) Respell(s *Server) error {
+	spell := func(text string) string {
+		return envReference.ReplaceAllStringFunc(text, func(written string) string {
+			return h.Reference(variableOf(written), false)
 		})
+	}
+	for _, values := range []map[string]string{s.Env, s.Headers} {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if h.reference == "" && strings.Contains(values[name], "${") {
+				return fmt.Errorf("%s expands no variables, so %s needs its value, with --user", h.Name, name)
+			}
+			values[name] = spell(values[name])
+		}
+	}
+	if h.reference == "" || h.toml {
+		if envReference.MatchString(s.URL) {
+			return fmt.Errorf("%s expands no variables in a URL; give the value, with --user", h.Name)
+		}
+		return nil
+	}
+	s.URL = spell(s.URL)
+	for i, word := range s.Command {
+		s.Command[i] = spell(word)
 	}
 	return nil
 }

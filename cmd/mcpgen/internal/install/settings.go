@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,13 +19,14 @@ import (
 // Config is what a server declares with //mcp:config.
 type Config struct {
 	prefix   string
-	settings []setting
+	Settings []Setting
 }
 
-type setting struct {
-	name, variable   string
-	secret, required bool
-	schema           mcpjson.Raw
+// A Setting is one flag and its variable.
+type Setting struct {
+	Name, Variable   string
+	Secret, Required bool
+	Schema           mcpjson.Raw
 }
 
 // ParseConfig reads it from a manifest.
@@ -43,42 +41,13 @@ func ParseConfig(manifest []byte) (c Config) {
 	schema := rawschema.Open(config.Get("schema"))
 	required := schema.Required()
 	for _, p := range schema.Properties() {
-		c.settings = append(c.settings, setting{p.Name, c.Variable(p.Name), secrets[p.Name], required[p.Name], p.Value})
+		c.Settings = append(c.Settings, Setting{p.Name, c.Variable(p.Name), secrets[p.Name], required[p.Name], p.Value})
 	}
 	return c
 }
 
 // Variable returns the name of the variable of a setting or a built-in flag.
 func (c Config) Variable(name string) string { return names.Env(c.prefix + "_" + name) }
-
-var credentialName = regexp.MustCompile(`(?i)(^|[_-])(authorization|cookie|token|secret|password|api[_-]?key)$`)
-
-// Secrets names the variables and headers of a server that hold a secret
-// itself, and not a reference to one. A secret is one that is declared, or that
-// is named as credentials are.
-func (c Config) Secrets(s hosts.Server) (found []string) {
-	for _, values := range []map[string]string{s.Env, s.Headers} {
-		for _, name := range slices.Sorted(maps.Keys(values)) {
-			declared := slices.ContainsFunc(c.settings, func(s setting) bool { return s.secret && s.variable == name })
-			if value := values[name]; value != "" && !strings.Contains(value, "${") && (declared || credentialName.MatchString(name) || hasPassword(value)) {
-				found = append(found, name)
-			}
-		}
-	}
-	if hasPassword(s.URL) {
-		found = append(found, "the URL")
-	}
-	return found
-}
-
-func hasPassword(address string) bool {
-	u, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	password, _ := u.User.Password()
-	return password != ""
-}
 
 // An Interview completes a server's variables.
 type Interview struct {
@@ -96,22 +65,22 @@ type Interview struct {
 // It asks for them at a terminal. A secret that is not typed is referred to.
 func (in Interview) Complete(ctx context.Context, c Config, s *hosts.Server) error {
 	var missing []string
-	var open []setting
+	var open []Setting
 	asks := in.Term.Interactive() && !in.DryRun
 	has := func(variable string) bool {
 		_, given := s.Env[variable]
 		return given || slices.Contains(in.Kept, variable)
 	}
-	for _, setting := range c.settings {
+	for _, setting := range c.Settings {
 		switch {
-		case has(setting.variable):
-		case setting.secret && !has(setting.variable+"_FILE"):
+		case has(setting.Variable):
+		case setting.Secret && !has(setting.Variable+"_FILE"):
 			open = append(open, setting)
-		case setting.secret || !setting.required || HasFlag(s.Command, setting.name):
+		case setting.Secret || !setting.Required || HasFlag(s.Command, setting.Name):
 		case asks:
 			open = append(open, setting)
 		default:
-			missing = append(missing, "--env "+setting.variable+"=VALUE")
+			missing = append(missing, "--env "+setting.Variable+"=VALUE")
 		}
 	}
 	if missing != nil && !in.DryRun {
@@ -123,7 +92,7 @@ func (in Interview) Complete(ctx context.Context, c Config, s *hosts.Server) err
 		return err
 	}
 	for _, setting := range open {
-		if setting.secret {
+		if setting.Secret {
 			if err := in.addSecret(ctx, setting, s, asks && in.Private); err != nil {
 				return err
 			}
@@ -134,11 +103,11 @@ func (in Interview) Complete(ctx context.Context, c Config, s *hosts.Server) err
 
 // askSettings asks for those that are not secrets as one form, which checks the
 // answers.
-func (in Interview) askSettings(ctx context.Context, open []setting, s *hosts.Server) error {
+func (in Interview) askSettings(ctx context.Context, open []Setting, s *hosts.Server) error {
 	var properties, required []string
 	for _, setting := range open {
-		if !setting.secret {
-			name := `"` + setting.variable + `"` // which needs no escapes
+		if !setting.Secret {
+			name := `"` + setting.Variable + `"` // which needs no escapes
 			properties, required = append(properties, name+":"+setting.field()), append(required, name)
 		}
 	}
@@ -163,38 +132,38 @@ func (in Interview) askSettings(ctx context.Context, open []setting, s *hosts.Se
 
 // field returns the setting's schema if a form can have it, and otherwise that
 // of a text, which the server checks.
-func (s setting) field() string {
-	schema := rawschema.Open(s.schema)
+func (s Setting) field() string {
+	schema := rawschema.Open(s.Schema)
 	kind := schema.Text("type")
 	if kind == "string" || slices.Contains([]string{"boolean", "integer", "number"}, kind) && schema.Get("enum") == nil {
-		return string(s.schema)
+		return string(s.Schema)
 	}
 	description, _ := json.Marshal(schema.Text("description"))
 	return `{"type":"string","description":` + string(description) + `}`
 }
 
-func (in Interview) addSecret(ctx context.Context, secret setting, s *hosts.Server, ask bool) error {
+func (in Interview) addSecret(ctx context.Context, secret Setting, s *hosts.Server, ask bool) error {
 	if ask {
-		if description := rawschema.Open(secret.schema).Text("description"); description != "" {
+		if description := rawschema.Open(secret.Schema).Text("description"); description != "" {
 			in.Term.Notef("  %s", terminal.Line(description))
 		}
-		typed, err := in.Term.ReadSecret(ctx, "  "+secret.variable+" (a secret; Enter leaves it out of the file): ")
+		typed, err := in.Term.ReadSecret(ctx, "  "+secret.Variable+" (a secret; Enter leaves it out of the file): ")
 		if err != nil {
-			return fmt.Errorf("%s was not given, so nothing is changed", secret.variable)
+			return fmt.Errorf("%s was not given, so nothing is changed", secret.Variable)
 		}
 		if typed = strings.TrimSpace(typed); typed != "" {
-			s.Env[secret.variable] = typed
+			s.Env[secret.Variable] = typed
 			if strings.Contains(typed, "${") || in.Host.Name == "gemini" && strings.Contains(typed, "$") {
-				in.Term.Notef("warning: %s may take its $ for a variable; if so, give --env %s_FILE=PATH", in.Host.Name, secret.variable)
+				in.Term.Notef("warning: %s may take its $ for a variable; if so, give --env %s_FILE=PATH", in.Host.Name, secret.Variable)
 			}
 			return nil
 		}
 	}
-	if reference := in.Host.Reference(secret.variable, true); reference != "" {
-		s.Env[secret.variable] = reference
-		in.Term.Notef("The secret %s is not in the file: set that variable where you start %s.", secret.variable, in.Host.Name)
+	if reference := in.Host.Reference(secret.Variable, true); reference != "" {
+		s.Env[secret.Variable] = reference
+		in.Term.Notef("The secret %s is not in the file: set that variable where you start %s.", secret.Variable, in.Host.Name)
 	} else {
-		in.Term.Notef("The secret %s is not in the file, and %s expands no variables: give --env %[1]s_FILE=PATH, or type it at a terminal with --user.", secret.variable, in.Host.Name)
+		in.Term.Notef("The secret %s is not in the file, and %s expands no variables: give --env %[1]s_FILE=PATH, or type it at a terminal with --user.", secret.Variable, in.Host.Name)
 	}
 	return nil
 }

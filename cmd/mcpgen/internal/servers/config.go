@@ -188,7 +188,8 @@ func readEnvFile(path string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	env, err := godotenv.Unmarshal(text + "\n")
+	// godotenv would take all after a comment that ends in a lone CR as part of it.
+	env, err := godotenv.Unmarshal(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) + "\n")
 	if err != nil { // which quotes the file, with its secrets
 		return nil, fmt.Errorf("%s has a line that is not NAME=VALUE, or a quote that is not closed", path)
 	}

@@ -103,6 +103,15 @@ func TestAnInputIsNeverSentAsItIs(t *testing.T) {
 	}
 }
 
+func TestAnEnvFileMayEndItsLinesInAnyWay(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		inHome(t, ".env", "# mine"+end+"A=1"+end+"B=2")
+		if env, err := readEnvFile(".env"); err != nil || env["A"] != "1" || env["B"] != "2" {
+			t.Errorf("with %q: got %v, %v", end, env, err)
+		}
+	}
+}
+
 func TestABadEnvFileIsNotQuoted(t *testing.T) {
 	inHome(t, "c.json", `{"servers": {"a": {"command": "a", "envFile": ".env"}}}`, ".env", "what?\nKEY=hunter2\n")
 	if _, err := load("c.json", nil); err == nil || !strings.Contains(err.Error(), ".env has a line") || strings.Contains(err.Error(), "hunter2") {
