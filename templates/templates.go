@@ -1,5 +1,6 @@
 // Package templates holds the text that mcpgen writes for people to read and
-// edit: a new project, a server's reference, and instructions for hosts.
+// edit: a new project, a server's reference, instructions for hosts, and the
+// launchers and Dockerfile of a release.
 //
 // The files are for text/template. Their names and data belong to mcpgen's
 // commands, and change with them.
@@ -7,7 +8,7 @@ package templates
 
 import "embed"
 
-// FS holds the folders project, docs and hosts.
+// FS holds the folders project, docs, hosts and package.
 //
-//go:embed project docs hosts
+//go:embed project docs hosts package
 var FS embed.FS

@@ -72,6 +72,7 @@ func commands() []*command {
 		configCommand(),
 		installCommand(),
 		uninstallCommand(),
+		packageCommand(),
 		listCommand(),
 		callCommand(),
 		readCommand(),

@@ -27,8 +27,14 @@ func OnTerminal() bool {
 // Name returns the program's name.
 func Name() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }
 
-// Version returns the version of the program's module, or "devel".
+// releaseVersion is set through the linker, by "mcpgen package".
+var releaseVersion string
+
+// Version returns the version of the program's release or module, or "devel".
 func Version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
