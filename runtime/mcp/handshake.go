@@ -73,13 +73,29 @@ func (r *run) discover(context.Context, *Request) (Result, error) {
 
 func (r *run) ping(context.Context, *Request) (Result, error) { return reply{}, nil }
 
+// An identity is what a server says about itself.
+type identity struct {
+	*Options        // the name, version, title, description, icons and instructions
+	meta     string // the serverInfo member of a result's _meta
+}
+
+func newIdentity(opts *Options) *identity {
+	var b wire.Builder
+	b.Object(wire.MetaServerInfo)
+	b.String("name", opts.Name)
+	b.String("version", opts.Version)
+	b.End()
+	return &identity{opts, string(b.B)}
+}
+
 func (in *instance) describe(e encoder, key string) {
+	self := in.identity.Load()
 	e.Object(key)
-	e.String("name", in.opts.Name)
-	e.String("version", in.opts.Version)
-	e.display(in.opts.Title, in.opts.Icons)
+	e.String("name", self.Name)
+	e.String("version", self.Version)
+	e.display(self.Title, self.Icons)
 	if e.rev.Has(wire.ServerDescription) {
-		e.Optional("description", in.opts.Description)
+		e.Optional("description", self.Description)
 	}
 	e.End()
 }
@@ -98,5 +114,5 @@ func (in *instance) offer(e encoder, changes bool) {
 	}
 	in.declareExtensions(e)
 	e.End()
-	e.Optional("instructions", in.opts.Instructions)
+	e.Optional("instructions", in.identity.Load().Instructions)
 }

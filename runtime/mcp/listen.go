@@ -135,7 +135,7 @@ func (r *run) listen(ctx context.Context, _ *Request) (Result, error) {
 	}
 	relay.Run(ctx, gone, r.call.Peer.Send)
 	return reply{meta: func(e encoder) {
-		e.Literal(r.server.identity)
+		e.Literal(r.server.identity.Load().meta)
 		e.ID(wire.MetaSubscription, r.call.Msg.ID)
 	}}, nil
 }

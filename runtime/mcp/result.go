@@ -43,14 +43,14 @@ func (r *run) writeMeta(e encoder, meta mcpjson.Raw) {
 	if len(meta) == 0 {
 		if stateless {
 			e.Append(`,"_meta":{`) // a resultType has come before
-			e.Append(r.server.identity)
+			e.Append(r.server.identity.Load().meta)
 			e.Append("}")
 		}
 		return
 	}
 	e.Object("_meta")
 	if stateless {
-		e.Literal(r.server.identity)
+		e.Literal(r.server.identity.Load().meta)
 	}
 	for name, value := range e.object("Meta", meta).Members() {
 		if name != wire.MetaServerInfo {

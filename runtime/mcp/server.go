@@ -13,7 +13,6 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/internal/profile"
 	"github.com/mcpgen/mcpgen/runtime/internal/relay"
 	"github.com/mcpgen/mcpgen/runtime/internal/seal"
-	"github.com/mcpgen/mcpgen/runtime/internal/wire"
 )
 
 // A Server holds tools, resources and prompts, and answers requests about them
@@ -39,6 +38,8 @@ type Server struct {
 	handler   atomic.Pointer[Handler]   // the outermost middleware, if any
 	innermost *atomic.Pointer[Handler]  // what the last middleware calls
 	started   atomic.Pointer[instance]
+
+	identity atomic.Pointer[identity] // its own from the start, unless an upstream has given one
 }
 
 // NewServer returns a server with no features.
@@ -54,7 +55,6 @@ type instance struct {
 	tasks     atomic.Value // a *task.Manager, once there is a use for one
 	snapshots catalog.Snapshots[listedResource]
 	digests   [catalog.Sections]listDigest
-	identity  string // the serverInfo member of a result's _meta
 	// decodedBytes is what the arguments of runs take, where no transport counts it.
 	decodedBytes atomic.Int64
 	logMu        sync.Mutex
@@ -91,13 +91,7 @@ func (s *Server) start() (*instance, error) {
 		Store: opts.Backend, Hub: hub.New(opts.Backend), Key: (*seal.Key)(opts.StateKey),
 	}
 
-	var b wire.Builder
-	b.Object(wire.MetaServerInfo)
-	b.String("name", opts.Name)
-	b.String("version", opts.Version)
-	b.End()
-	in.identity = string(b.B)
-
+	s.identity.CompareAndSwap(nil, newIdentity(&in.opts))
 	in.logUnconverted()
 	s.started.Store(in)
 	return in, nil

@@ -67,6 +67,14 @@ func (in *instance) StandFor(upstream relay.Upstream) {
 	Must(in.catalog.Add(catalog.Upstreams, e))
 }
 
+// Identify makes the servers that this one is mounted in describe themselves by opts.
+// It is for package mcpproxy, and is not in relay.Host, which cannot name Options.
+func (in *instance) Identify(opts *Options) {
+	for _, parent := range in.mountedIn() {
+		parent.identity.Store(newIdentity(opts))
+	}
+}
+
 // Followed implements relay.Host.
 func (in *instance) Followed() (uris []string) {
 	in.eachInstance(func(front *instance) {

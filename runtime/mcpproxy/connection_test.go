@@ -224,6 +224,39 @@ func TestSuspendKeepsTheListsAndFailsCallsWithItsReason(t *testing.T) {
 	})
 }
 
+func TestHoldClosesTheUpstreamAndKeepsCallsForTheNext(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		old, next, g := newRemote(modern), newRemote(modern), newGateway()
+		old.tool("work", says("old"))
+		next.tool("work", says("next"))
+		p := g.mount(t, "", old)
+		c := g.client(t, handshake, mcpclient.Options{})
+
+		p.Hold()
+		answer := make(chan string)
+		go func() { answer <- call(t.Context(), c, "work") }()
+		time.Sleep(time.Minute)
+		same(t, old.open.Load(), 0)
+		check(t, p.Connect(t.Context(), next.connect))
+		same(t, <-answer, "next")
+	})
+}
+
+func TestIdentifyDescribesTheServerAsItsLatestUpstream(t *testing.T) {
+	eachPairing(t, func(t *testing.T, caller, upstream string) {
+		g := newGateway()
+		p := g.proxy(t, "", mcpproxy.Options{Identify: true})
+		// The server starts between the two connections.
+		for _, name := range []string{"first", "second"} {
+			r := newRemote(upstream)
+			r.Options.Name, r.Options.Instructions = name, "Use "+name+"."
+			check(t, p.Connect(t.Context(), r.connect))
+			info := g.client(t, caller, mcpclient.Options{}).Server()
+			same(t, info.Name+": "+info.Instructions, name+": Use "+name+".")
+		}
+	})
+}
+
 func TestNewRefusesBadArguments(t *testing.T) {
 	g := newGateway()
 	g.proxy(t, "taken", mcpproxy.Options{})

@@ -24,7 +24,8 @@
 //	   v                 │                                 v
 //	  DOWN ─ connected ──┘        DOWN: calls fail at once; retried with back-off
 //
-// [Proxy.Connect] leads to UP from any state, and [Proxy.Suspend] to a DOWN that is
-// not retried. The last lists stay on offer in every state. A connection that has been
-// replaced is closed when its last call ends.
+// [Proxy.Connect] leads to UP from any state. [Proxy.Suspend] leads to a DOWN, and
+// [Proxy.Hold] to a RECONNECTING, in which nothing is retried. The last lists stay on
+// offer in every state. A connection that has been replaced is closed when its last
+// call ends.
 package mcpproxy

@@ -92,7 +92,14 @@ func (p *Proxy) open(ctx context.Context, connect Connector) (*link, lists, erro
 
 // use makes a link the one that new calls take. The caller holds p.editing.
 func (p *Proxy) use(l *link, all lists) {
-	p.info.Store(new(l.client.Server()))
+	info := l.client.Server()
+	p.info.Store(&info)
+	if p.opts.Identify {
+		p.host.(interface{ Identify(*mcp.Options) }).Identify(&mcp.Options{
+			Name: info.Name, Version: info.Version, Title: info.Title,
+			Description: info.Description, Icons: info.Icons, Instructions: info.Instructions,
+		})
+	}
 	p.setState(l, nil)
 	p.offer(all)
 	p.announce(allSections)

@@ -25,6 +25,10 @@ type Options struct {
 	// Roots, if not nil, is the answer whenever the upstream asks for roots. Default:
 	// the caller is asked.
 	Roots []mcp.Root
+	// Identify makes the server give the upstream's name, version, title, description,
+	// icons and instructions as its own, anew with each connection. Set it for at most
+	// one of a server's proxies. Default: the server's options give them.
+	Identify bool
 	// Refresh is how often the lists are fetched again, for an upstream that does not
 	// announce every change. Default: 1 min.
 	Refresh time.Duration
@@ -174,6 +178,26 @@ func (p *Proxy) Suspend(reason error) {
 	if p.lifetime.Err() == nil {
 		p.stopKeeping()
 		p.setState(nil, cmp.Or(mcp.Public(reason), p.unavailable()))
+	}
+}
+
+// Hold gives up the connection, once its calls have finished, and has new calls wait
+// for [Proxy.Connect] or [Proxy.Suspend]. If no call is in flight, it returns when the
+// connection has closed, so that the next upstream finds this one's locks and ports free.
+func (p *Proxy) Hold() {
+	p.editing.Lock()
+	old := p.current()
+	if p.lifetime.Err() == nil {
+		p.stopKeeping()
+		p.setState(nil, nil)
+	}
+	p.editing.Unlock()
+
+	p.mu.Lock()
+	closing := old != nil && !p.links[old]
+	p.mu.Unlock()
+	if closing {
+		_ = old.client.Close() // which waits for the closing that has begun
 	}
 }
 
