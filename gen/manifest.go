@@ -8,10 +8,11 @@ import (
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
 	"github.com/mcpgen/mcpgen/gen/internal/reference"
 	"github.com/mcpgen/mcpgen/gen/internal/survey"
+	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 )
 
-// A Manifest records all that a server offers. It comes from [Describe] or
-// [ParseManifest]; the zero value is not usable.
+// A Manifest records all that a server offers. It comes from [Describe],
+// [DescribeRunning] or [ParseManifest]; the zero value is not usable.
 type Manifest struct{ m *manifest.Manifest }
 
 // Describe returns the manifest of the server that the patterns match, without
@@ -39,6 +40,18 @@ func Describe(ctx context.Context, config Config, patterns ...string) (*Manifest
 	}
 	found.Diagnostics.Add(server.Warnings)
 	return &Manifest{m}, exported(found.Diagnostics), nil
+}
+
+// DescribeRunning returns the manifest of the server that c is connected to, in any
+// language. It holds only what the server lists for this client, and no resource
+// that one of its templates covers. The diagnostics are warnings about malformed
+// entries, which are left out, and malformed schemas, which are kept.
+func DescribeRunning(ctx context.Context, c *mcpclient.Client) (*Manifest, []Diagnostic, error) {
+	m, err := manifest.Fetch(ctx, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &Manifest{m}, asWarnings(m.Warnings), nil
 }
 
 // ParseManifest reads what [Manifest.JSON] wrote, in this version of mcpgen or
@@ -70,10 +83,11 @@ type Change struct {
 	Message  string // for people; its wording may change
 }
 
-// ChangesSince lists how m differs from an older manifest.
+// ChangesSince lists how m differs from an older manifest. If just one of them is of
+// a running server, only what a server lists is compared.
 func (m *Manifest) ChangesSince(old *Manifest) []Change {
 	var changes []Change
-	for _, c := range compat.Changes(old.m, m.m) {
+	for _, c := range compat.Changes(manifest.Comparable(old.m, m.m)) {
 		changes = append(changes, Change(c))
 	}
 	return changes

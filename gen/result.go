@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/mcpgen/mcpgen/internal/atomicfile"
 )
 
-// A Result is the outcome of [Generate].
+// A Result is the outcome of [Generate] or [Manifest.Client].
 type Result struct {
 	// Files holds each package's generated files, in order of import path. It is
 	// empty if the source has faults.
@@ -43,7 +44,7 @@ func (r *Result) Write() error {
 		case f.New == nil:
 			errs = append(errs, os.Remove(f.Path))
 		default:
-			errs = append(errs, atomicfile.Write(f.Path, f.New))
+			errs = append(errs, os.MkdirAll(filepath.Dir(f.Path), 0o777), atomicfile.Write(f.Path, f.New))
 		}
 	}
 	return errors.Join(errs...)

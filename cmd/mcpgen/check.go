@@ -7,6 +7,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/pflag"
+
+	"github.com/mcpgen/mcpgen/gen"
 )
 
 func checkCommand() *command {
@@ -23,19 +25,24 @@ func checkCommand() *command {
 				if err != nil {
 					return err
 				}
-				for _, file := range result.Files {
-					if !file.Stale() {
-						continue
-					}
-					name := filepath.ToSlash(relativePath(file.Path))
-					if _, err := std.out.Write(diff.Diff("a/"+name, file.Old, "b/"+name, file.New)); err != nil {
-						return err
-					}
-					fmt.Fprintf(std.err, "mcpgen: %s is stale; run \"go generate\"\n", name)
-					err = exitStatus(1)
-				}
-				return err
+				return reportStale(result, `run "go generate"`, std)
 			}
 		},
 	}
+}
+
+// reportStale prints a diff of each stale file, and returns an error if there is any.
+func reportStale(result *gen.Result, remedy string, std streams) (err error) {
+	for _, file := range result.Files {
+		if !file.Stale() {
+			continue
+		}
+		name := filepath.ToSlash(relativePath(file.Path))
+		if _, err := std.out.Write(diff.Diff("a/"+name, file.Old, "b/"+name, file.New)); err != nil {
+			return err
+		}
+		fmt.Fprintf(std.err, "mcpgen: %s is stale; %s\n", name, remedy)
+		err = exitStatus(1)
+	}
+	return err
 }

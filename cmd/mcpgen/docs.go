@@ -17,22 +17,22 @@ func docsCommand() *command {
 	return &command{
 		name:    "docs",
 		summary: "Write a server's reference in Markdown",
-		usage:   "[flags] [packages]",
+		usage:   "[flags] " + describedUsage,
 		details: `It gives each feature's arguments, constraints and results, and each tool's rough
 size in a model's context. --update rewrites only what is between these lines:
 
   <!-- mcpgen:docs -->
   <!-- /mcpgen:docs -->`,
-		example: "mcpgen docs > REFERENCE.md\nmcpgen docs --update README.md\nmcpgen docs --update README.md --check",
+		example: "mcpgen docs > REFERENCE.md\nmcpgen docs --update README.md\nmcpgen docs --update README.md --check\nmcpgen docs -- node server.js",
 		setup: func(flags *pflag.FlagSet) runFunc {
 			update := flags.String("update", "", "rewrite the marked section of `FILE`")
 			check := flags.Bool("check", false, "with --update, write nothing, and fail with a diff if the section is stale")
-			source := addSourceFlags(flags)
+			server := newDescriber(flags)
 			return func(ctx context.Context, args []string, std streams) error {
 				if *check && *update == "" {
 					return usagef("--check needs --update FILE")
 				}
-				m, err := source.describe(ctx, args, std)
+				m, err := server.describe(ctx, args, std)
 				if err != nil {
 					return err
 				}

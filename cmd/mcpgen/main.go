@@ -69,6 +69,7 @@ func commands() []*command {
 		manifestCommand(),
 		diffCommand(),
 		docsCommand(),
+		clientCommand(),
 		configCommand(),
 		installCommand(),
 		uninstallCommand(),

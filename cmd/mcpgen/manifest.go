@@ -18,15 +18,16 @@ func manifestCommand() *command {
 	return &command{
 		name:    "manifest",
 		summary: "Print all that a server offers, as JSON",
-		usage:   "[flags] [packages]",
-		details: `It reads the source, and runs nothing. The server includes every package of the
-module whose RegisterMCP it calls. Keep the manifest of each release for "mcpgen diff".`,
-		example: "mcpgen manifest -o mcp-manifest.json ./cmd/server",
+		usage:   "[flags] " + describedUsage,
+		details: `Given packages, it reads the source and runs nothing. The server includes every
+package of the module whose RegisterMCP it calls. Given a running server, in any
+language, it records what that lists. Keep the manifest of each release for "mcpgen diff".`,
+		example: "mcpgen manifest -o mcp-manifest.json ./cmd/server\nmcpgen manifest --url https://example.com/mcp | mcpgen diff theirs.json -",
 		setup: func(flags *pflag.FlagSet) runFunc {
 			output := flags.StringP("output", "o", "", "write to `FILE`, which must be new or a manifest")
-			source := addSourceFlags(flags)
+			server := newDescriber(flags)
 			return func(ctx context.Context, args []string, std streams) error {
-				m, err := source.describe(ctx, args, std)
+				m, err := server.describe(ctx, args, std)
 				if err != nil {
 					return err
 				}

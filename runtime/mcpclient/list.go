@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"strings"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/jsonsize"
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -68,7 +69,11 @@ func (c *Client) Prompts(ctx context.Context) iter.Seq2[mcp.Prompt, error] {
 // of an extension. field is the member of each result that holds the entries. An
 // entry that parse refuses is skipped, and reported to [Options.Warn].
 func List[T any](ctx context.Context, c *Client, method, field string, parse func(entry mcpjson.Raw) (T, error)) iter.Seq2[T, error] {
-	return list(ctx, c, "extensions", method, field, func(entry []byte) (T, error) { return parse(entry) })
+	capability, _, _ := strings.Cut(method, "/")
+	if capability != "tools" && capability != "resources" && capability != "prompts" {
+		capability = "extensions"
+	}
+	return list(ctx, c, capability, method, field, func(entry []byte) (T, error) { return parse(entry) })
 }
 
 // Collect gathers a whole list into a slice that is not nil. If the list ends

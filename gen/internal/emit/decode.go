@@ -47,7 +47,7 @@ func (g *generator) charge(pointer jen.Code) *jen.Statement {
 
 // read is the expression that decodes a value, or nil if that takes statements.
 func (g *generator) read(u use) jen.Code {
-	if !u.ReadsAsExpression() {
+	if !u.ReadsAsExpression() || g.isNullableElement(u) {
 		return nil
 	}
 	return g.readValue(u)
@@ -112,6 +112,9 @@ func (g *generator) decode(p place, u use) (list block) {
 	if u.nullable && (u.Kind == model.Raw || u.Kind == model.JSON) {
 		return g.decodeNullable(p, u)
 	}
+	if g.isNullableElement(u) {
+		return block{jen.If(jen.Op("!").Add(g.call("Null"))).Block(g.decodeInline(p, u)...)}
+	}
 	value := g.read(u)
 	if value == nil && u.IsWrapper() && !u.hasCodec() {
 		return g.decodeInline(p, u) // which checks what it wraps
@@ -132,6 +135,7 @@ func (g *generator) decode(p place, u use) (list block) {
 
 // decoder is the function that reads a type.
 func (g *generator) decoder(t *model.Type, hint string) *jen.Statement {
+	t = t.Original()
 	return g.share(t, "decode%s", hint, func(name string) {
 		body := g.decodeInline(place{expr: g.local("v"), pointer: true, hint: cmp.Or(g.title(t), hint)}, plain(t))
 		g.declare(jen.Func().Id(name).Params(
@@ -221,7 +225,7 @@ func (g *generator) decodeEntry(m place, u use) block {
 		return append(body, assign(entry, value))
 	}
 	decode := g.decode(m.inner(item), u.elem())
-	if empty := g.empty(u.Elem); empty != nil && !u.elem().hasCodec() && u.Elem.Name == "" {
+	if empty := g.empty(u.Elem); empty != nil && !u.elem().hasCodec() && u.Elem.Name == "" && !g.isNullableElement(u.elem()) {
 		if u.Elem.Kind == model.Pointer {
 			empty = g.charge(empty)
 		}
@@ -257,5 +261,5 @@ func (g *generator) decodeUnion(p place, t *model.Type) block {
 			g.decoder(v.Type, variant.hint).Call(g.local("d"), g.charge(variant.addr())),
 			assign(p, stored)))
 	}
-	return block{jen.Switch(g.call("Variant", args...)).Block(cases...)}
+	return g.chooseVariant(p, g.call("Variant", args...), cases)
 }

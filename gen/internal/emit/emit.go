@@ -29,10 +29,6 @@ func File(pkg *model.Package) ([]byte, error) {
 	for _, form := range pkg.Forms {
 		g.form(form)
 	}
-	// Writing one codec asks for those of the types within it.
-	for i := 0; i < len(g.pending); i++ {
-		g.pending[i]()
-	}
 
 	f := jen.NewFile(pkg.Name)
 	header := model.Header
@@ -40,6 +36,15 @@ func File(pkg *model.Package) ([]byte, error) {
 		header += "\n\n//go:build " + pkg.BuildConstraint
 	}
 	f.HeaderComment(header)
+	return g.render(f)
+}
+
+// render writes the codecs that are pending, and then the whole file.
+func (g *generator) render(f *jen.File) ([]byte, error) {
+	// Writing one codec asks for those of the types within it.
+	for i := 0; i < len(g.pending); i++ {
+		g.pending[i]()
+	}
 	f.Add(g.importBlock())
 	for _, decl := range g.decls {
 		f.Line().Add(decl)
@@ -54,7 +59,8 @@ func File(pkg *model.Package) ([]byte, error) {
 }
 
 type generator struct {
-	pkg *model.Package
+	pkg    *model.Package
+	client *model.Client // nil for a server
 	names
 
 	decls   []jen.Code

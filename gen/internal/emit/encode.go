@@ -41,6 +41,7 @@ func (g *generator) encodePresent(p place, u use) block {
 
 // encoder is the function that writes a type.
 func (g *generator) encoder(t *model.Type, hint string) *jen.Statement {
+	t = t.Original()
 	return g.share(t, "encode%s", hint, func(name string) {
 		body := g.encodeInline(place{expr: g.local("v"), pointer: true, hint: cmp.Or(g.title(t), hint)}, plain(t))
 		if t.Recursive && t.Kind != model.Union { // a cycle through a union has a variant in it too
@@ -166,6 +167,9 @@ func (g *generator) encodeUnion(p place, t *model.Type) block {
 
 // variantSwitch is a type switch on the union at p, which fails for other types.
 func (g *generator) variantSwitch(variant jen.Code, p place, cases block) jen.Code {
+	if g.client != nil {
+		cases = append(cases, jen.Case(jen.Id(g.client.Unknown)).Block(g.write("Raw", jen.Add(variant).Dot("Raw"))))
+	}
 	cases = append(cases, jen.Default().Block(
 		g.write("Fail", g.qual("errors", "New").Call(jen.Lit("its type is not one of the union's variants")))))
 	return jen.Switch(jen.Add(variant).Op(":=").Add(p.operand()).Assert(jen.Type())).Block(cases...)
@@ -190,6 +194,8 @@ func (g *generator) encodeMember(p place, f *model.Field, conditions block) (bod
 	switch {
 	case f.Type.Kind == model.Converted:
 		body = g.encodeConvertedField(p, f, key)
+	case g.isNullableList(f):
+		body = block{key, jen.If(p.value().Op("==").Nil()).Block(g.write("Null")).Else().Block(g.encode(p, fieldUse(f))...)}
 	case f.OmitsNil() && !f.Type.HasNull:
 		body = append(block{key}, g.encodePresent(p, fieldUse(f))...)
 	default:

@@ -26,7 +26,7 @@ func (g *generator) decodeUntagged(p place, t *model.Type) block {
 		}
 		cases = append(cases, jen.Case(jen.Lit(v.Wire)).Block(append(body, assign(p, stored))...))
 	}
-	return block{jen.Switch(g.call("Choose", g.choices(t, p.hint))).Block(cases...)}
+	return g.chooseVariant(p, g.call("Choose", g.choices(t, p.hint)), cases)
 }
 
 // choices is the table by which the decoder tells a union's variants apart.

@@ -111,7 +111,7 @@ func readOutputs(dir string) (ours map[string][]byte, occupied bool, err error) 
 	ours = map[string][]byte{}
 	for _, entry := range entries {
 		if name := entry.Name(); model.IsFileName(name) {
-			src, foreign, err := readOutput(filepath.Join(dir, name))
+			src, foreign, err := readOutput(filepath.Join(dir, name), model.Header)
 			if err != nil {
 				return nil, false, err
 			}
@@ -125,7 +125,7 @@ func readOutputs(dir string) (ours map[string][]byte, occupied bool, err error) 
 
 // readOutput returns the file at path if we wrote it, as it was before any
 // checkout or editor changed its line ends.
-func readOutput(path string) (ours []byte, occupied bool, err error) {
+func readOutput(path, header string) (ours []byte, occupied bool, err error) {
 	src, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, false, nil
@@ -135,7 +135,7 @@ func readOutput(path string) (ours []byte, occupied bool, err error) {
 	}
 	src = bytes.ReplaceAll(bytes.TrimPrefix(src, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
 	for line := range bytes.Lines(src) {
-		if string(bytes.TrimSpace(line)) == model.Header {
+		if string(bytes.TrimSpace(line)) == header {
 			return src, false, nil
 		}
 		if bytes.HasPrefix(line, []byte("package ")) {

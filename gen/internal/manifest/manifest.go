@@ -1,5 +1,5 @@
 // Package manifest holds the record of what a server offers: how it is made
-// from the model, written, and read back.
+// from the model or from a running server, written, and read back.
 package manifest
 
 import (
@@ -30,6 +30,9 @@ type Manifest struct {
 	Templates []*Feature
 	Prompts   []*Feature
 	Skills    []*Skill
+
+	// Warnings are about what is malformed in a running server's lists.
+	Warnings []string
 
 	file file
 }
@@ -100,6 +103,7 @@ func (f *Feature) ID() string {
 // file is the format. Its lists hold the server's own bytes.
 type file struct {
 	Version   int           `json:"manifestVersion"`
+	Running   bool          `json:"running,omitempty"` // it is not from source
 	Server    Server        `json:"server"`
 	Config    *Config       `json:"config,omitempty"`
 	Tools     []mcpjson.Raw `json:"tools"`
@@ -112,6 +116,23 @@ type file struct {
 		Resources map[string]Unlisted `json:"resources,omitempty"` // templates too
 		Prompts   map[string]Unlisted `json:"prompts,omitempty"`
 	} `json:"unlisted"`
+}
+
+// A list is one kind of feature in a file.
+type list struct {
+	method   string
+	key, id  string // the members that hold the entries, and that identify each
+	entries  *[]mcpjson.Raw
+	unlisted map[string]Unlisted
+}
+
+func (f *file) lists() [4]list {
+	return [...]list{
+		{"tools/list", "tools", "name", &f.Tools, f.Unlisted.Tools},
+		{"resources/list", "resources", "uri", &f.Resources, f.Unlisted.Resources},
+		{"resources/templates/list", "resourceTemplates", "uriTemplate", &f.Templates, f.Unlisted.Resources},
+		{"prompts/list", "prompts", "name", &f.Prompts, f.Unlisted.Prompts},
+	}
 }
 
 // JSON returns the manifest as indented JSON that ends in a line feed.
@@ -171,19 +192,10 @@ func (f file) open() (*Manifest, error) {
 		return nil, err
 	}
 	m := &Manifest{Server: f.Server, Config: f.Config, file: f}
-	for _, list := range []struct {
-		key, id  string
-		entries  []mcpjson.Raw
-		unlisted map[string]Unlisted
-		features *[]*Feature
-	}{
-		{"tools", "name", f.Tools, f.Unlisted.Tools, &m.Tools},
-		{"resources", "uri", f.Resources, f.Unlisted.Resources, &m.Resources},
-		{"resourceTemplates", "uriTemplate", f.Templates, f.Unlisted.Resources, &m.Templates},
-		{"prompts", "name", f.Prompts, f.Unlisted.Prompts, &m.Prompts},
-	} {
+	features := [...]*[]*Feature{&m.Tools, &m.Resources, &m.Templates, &m.Prompts}
+	for kind, list := range f.lists() {
 		seen := map[string]bool{}
-		for i, entry := range list.entries {
+		for i, entry := range *list.entries {
 			id, _ := entry.Get(list.id).Text()
 			if id == "" {
 				return nil, fmt.Errorf("%s[%d] has no %q", list.key, i, list.id)
@@ -193,10 +205,19 @@ func (f file) open() (*Manifest, error) {
 			}
 			seen[id] = true
 			feature := &Feature{Unlisted: list.unlisted[id]}
-			if err := feature.read(entry); err != nil {
+			if err := decode(entry, &feature.Listed); err != nil {
 				return nil, fmt.Errorf("%s: %q: %w", list.key, id, err)
 			}
-			*list.features = append(*list.features, feature)
+			if err := feature.readSchemas(); err != nil && f.Running {
+				m.Warnings = append(m.Warnings, fmt.Sprintf("%s: %q: %v", list.key, id, err))
+			} else if err != nil {
+				return nil, fmt.Errorf("%s: %q: %w", list.key, id, err)
+			}
+			// Only revision 2025-11-25 lists this.
+			if mode, _ := entry.Get("execution").Get("taskSupport").Text(); mode == "optional" || mode == "required" {
+				feature.Task = mode
+			}
+			*features[kind] = append(*features[kind], feature)
 		}
 	}
 	if err := m.openSkills(); err != nil {
@@ -205,10 +226,8 @@ func (f file) open() (*Manifest, error) {
 	return m, nil
 }
 
-func (f *Feature) read(entry mcpjson.Raw) (err error) {
-	if err := decode(entry, &f.Listed); err != nil {
-		return err
-	}
+// readSchemas returns the first fault. The schemas are usable all the same.
+func (f *Feature) readSchemas() (first error) {
 	for _, s := range []struct {
 		key  string
 		text mcpjson.Raw
@@ -218,12 +237,13 @@ func (f *Feature) read(entry mcpjson.Raw) (err error) {
 		{"outputSchema", f.OutputSchema, &f.Output}, {"contentSchema", f.ContentSchema, &f.Output},
 		{"acceptedSchema", f.AcceptedSchema, &f.Accepted},
 	} {
-		if s.text == nil {
+		if s.text == nil || s.text.Kind() == mcpjson.Null {
 			continue
 		}
-		if *s.into, err = schema.Parse(s.text); err != nil {
-			return fmt.Errorf("%s: %w", s.key, err)
+		var err error
+		if *s.into, err = schema.Parse(s.text); err != nil && first == nil {
+			first = fmt.Errorf("%s: %w", s.key, err)
 		}
 	}
-	return nil
+	return first
 }

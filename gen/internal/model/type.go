@@ -26,6 +26,8 @@ type Type struct {
 	// arguments, and PkgPath and PkgName are its package's. All are "" for a
 	// predeclared type and for a type literal.
 	Name, PkgPath, PkgName string
+	// AliasOf is set on a client's type that is another name for one like it.
+	AliasOf *Type
 	// Doc is the doc comment of a defined type outside the standard library.
 	Doc string
 	// Recursive says that the type can contain itself. It is set on the defined
