@@ -5,6 +5,7 @@
 package corpus
 
 //go:generate go tool mcpgen
+//go:generate go tool mcpgen client -o client .
 
 // A Relay lets a test see what a tool was given and choose what it returns.
 type Relay struct {

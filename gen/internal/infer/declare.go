@@ -120,10 +120,8 @@ func (b *builder) nameTypes() {
 			if t.AliasOf == nil { // the original must be the one declared
 				repeats[t], repeats[earlier], granted[r] = false, true, t
 			}
-		} else if granted[r] = t; names.used[r.name] {
-			t.Name = names.claim(w.at.name)
 		} else {
-			t.Name = names.claim(r.name)
+			granted[r], t.Name = t, names.claim(w.choose(r.name, names))
 		}
 		t.Doc = w.comment(t.Name)
 	}
@@ -142,6 +140,18 @@ func (b *builder) nameTypes() {
 			t.Go = model.Spelling{{Text: t.Name}}
 		}
 	}
+}
+
+// choose returns the name that is wanted if it is free, and else the next best. A
+// server may give one name to a type of arguments and a looser one of results.
+func (w *wish) choose(wanted string, names *scope) string {
+	switch {
+	case !names.used[wanted]:
+		return wanted
+	case w.defined != "" && w.at.isResult && !names.used[wanted+"Result"]:
+		return wanted + "Result"
+	}
+	return w.at.name
 }
 
 // comment is the doc comment of the type, which has been given a name.

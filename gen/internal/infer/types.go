@@ -164,10 +164,18 @@ func (b *builder) scalar(k *kind, s *schema.Schema, at site, withFormats bool) *
 	return b.newType(model.Type{Kind: model.String, Basic: "string", Values: values})
 }
 
+// needsUint64 reports whether an integer may be too large for an int64. A minimum
+// of 0 and no maximum is how Go's uint64 is described.
 func needsUint64(body *schema.Schema) bool {
 	largest := schema.Bound{Number: json.Number(strconv.FormatInt(math.MaxInt64, 10))}
 	least, most := schema.Rational(body.Minimum), schema.Limit(body, schema.Upper)
-	return body.Format == "uint64" || least != nil && least.Sign() >= 0 && most.Number != "" && largest.Stricter(most, schema.Upper)
+	switch {
+	case body.Format == "uint64" || least == nil || least.Sign() < 0:
+		return body.Format == "uint64"
+	case most.Number == "":
+		return least.Sign() == 0 && body.Format == ""
+	}
+	return largest.Stricter(most, schema.Upper)
 }
 
 // enumValues returns the strings that a kind's alternatives list, or nil. A
