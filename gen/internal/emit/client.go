@@ -1,7 +1,9 @@
 package emit
 
 import (
+	"bytes"
 	"fmt"
+	"go/format"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -28,7 +30,20 @@ func Client(c *model.Client) ([]byte, error) {
 	for _, line := range commentLines("Package " + c.Package + " is a client of the MCP server " + strconv.Quote(c.Server) + ".") {
 		f.PackageComment(line)
 	}
-	return g.render(f)
+	code, err := g.render(f)
+	if err != nil {
+		return nil, err
+	}
+	// gofmt may change again a comment that it has just laid out, such as one with
+	// a list, and a user's own run of it would then look like drift.
+	for range 4 {
+		again, err := format.Source(code)
+		if err != nil || bytes.Equal(again, code) {
+			return again, err
+		}
+		code = again
+	}
+	return code, nil
 }
 
 func (g *generator) mcpclient(name string) *jen.Statement { return g.qual(model.ClientPath, name) }

@@ -51,9 +51,16 @@ func Client(m *manifest.Manifest, pkg string, taken map[string]bool) (c *model.C
 	return b.client, b.warnings
 }
 
-// sorted keeps the order of a server's lists out of the code.
+// sorted keeps the order of a server's lists out of the code. Of features that
+// want one name, that with the plainest own name comes first.
 func sorted(features []*manifest.Feature) []*manifest.Feature {
-	return slices.SortedFunc(slices.Values(features), func(a, b *manifest.Feature) int { return cmp.Compare(a.ID(), b.ID()) })
+	names := make(map[*manifest.Feature]string, len(features))
+	for _, f := range features {
+		names[f] = camel(f.Name)
+	}
+	return slices.SortedFunc(slices.Values(features), func(a, b *manifest.Feature) int {
+		return cmp.Or(cmp.Compare(names[a], names[b]), len(a.ID())-len(b.ID()), cmp.Compare(a.ID(), b.ID()))
+	})
 }
 
 type builder struct {
