@@ -6,12 +6,16 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcpgen/mcpgen/gen"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+	"github.com/mcpgen/mcpgen/runtime/mcpskills"
+	"github.com/mcpgen/mcpgen/runtime/mcptest"
 )
 
 // listing connects to a server that has tools, and answers each method with the
@@ -101,5 +105,24 @@ func TestChangesOfAServerInAnotherLanguage(t *testing.T) {
 	changes := version(`{"type":"object","properties":{"a":{"type":"string"}}}`, "required", "old").ChangesSince(before)
 	if len(changes) != 2 || !changes[0].Breaking || !changes[1].Breaking {
 		t.Errorf("a tool that needs a task and refuses null gave %v", changes)
+	}
+}
+
+func TestARunningServersSkillsAreInItsManifest(t *testing.T) {
+	describe := func(description string) *gen.Manifest {
+		server := mcp.NewServer(mcp.Options{})
+		files := fstest.MapFS{"bake/SKILL.md": {Data: []byte("---\nname: bake\ndescription: " + description + "\n---\nKnead.\n")}}
+		if err := mcpskills.Add(server, files, mcpskills.Options{}); err != nil {
+			t.Fatal(err)
+		}
+		m, _, err := gen.DescribeRunning(t.Context(), mcptest.Connect(t, server, nil))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	changes := describe("Bakes cake.").ChangesSince(describe("Bakes bread."))
+	if len(changes) == 0 || !strings.HasPrefix(changes[0].Subject, "skill ") || changes[0].Message != "description changed" {
+		t.Errorf("got %v", changes)
 	}
 }

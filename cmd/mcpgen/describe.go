@@ -13,6 +13,8 @@ import (
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/servers"
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
 	"github.com/mcpgen/mcpgen/gen"
+	"github.com/mcpgen/mcpgen/internal/appui"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 const describedUsage = "[packages | --url URL | --config FILE | -- COMMAND...]"
@@ -31,6 +33,8 @@ func newDescriber(flags *pflag.FlagSet) *describer {
 		visit:       &visit{flags: flags, servers: servers.Flags{Version: buildVersion()}},
 		serverFlags: pflag.NewFlagSet("", pflag.ContinueOnError),
 	}
+	// Some servers list their views only for a client that can show them.
+	d.visit.servers.Extensions = map[string]mcpjson.Raw{appui.Extension: mcpjson.Raw(`{"mimeTypes":["` + appui.MIMEType + `"]}`)}
 	d.serverFlags.SortFlags = false
 	d.visit.servers.Register(d.serverFlags)
 	flags.AddFlagSet(d.serverFlags)

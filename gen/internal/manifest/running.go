@@ -17,24 +17,21 @@ func Fetch(ctx context.Context, c *mcpclient.Client) (*Manifest, error) {
 	f := file{Version: Version, Running: true, Server: Server{about.Name, about.Version, about.Title, about.Icons, about.Instructions}}
 	var warnings []string
 	for _, l := range f.lists() {
-		seen := map[string]bool{}
-		*l.entries = []mcpjson.Raw{}
-		for entry, err := range mcpclient.List(ctx, c, l.method, l.key, func(entry mcpjson.Raw) (mcpjson.Raw, error) { return entry, nil }) {
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", l.method, err)
-			}
-			id, _ := entry.Get(l.id).Text()
-			switch err := decode(entry, new(Listed)); {
-			case id == "":
-				warnings = append(warnings, fmt.Sprintf("%s: an entry with no %q is left out", l.key, l.id))
-			case seen[id]:
-				warnings = append(warnings, fmt.Sprintf("%s: a second %q is left out", l.key, id))
-			case err != nil:
-				warnings = append(warnings, fmt.Sprintf("%s: %q is left out: %v", l.key, id, err))
-			default:
-				seen[id], *l.entries = true, append(*l.entries, entry)
-			}
+		skipped, err := l.fetch(ctx, c, func(entry mcpjson.Raw) error { return decode(entry, new(Listed)) })
+		if err != nil {
+			return nil, err
 		}
+		warnings = append(warnings, skipped...)
+	}
+	if about.Capabilities["extensions"].Get("io.modelcontextprotocol/skills") != nil {
+		l := list{method: "skills/list", key: "skills", id: "uri", entries: &f.Skills}
+		skipped, err := l.fetch(ctx, c, func(entry mcpjson.Raw) error {
+			return (&Manifest{file: file{Skills: []mcpjson.Raw{entry}}}).openSkills()
+		})
+		if err != nil {
+			return nil, err
+		}
+		warnings = append(warnings, skipped...)
 	}
 	f.dropInstances()
 	m, err := f.open()
@@ -43,6 +40,29 @@ func Fetch(ctx context.Context, c *mcpclient.Client) (*Manifest, error) {
 	}
 	m.Warnings = append(warnings, m.Warnings...)
 	return m, nil
+}
+
+// fetch fills in the list. It returns a warning for each entry that it leaves out.
+func (l list) fetch(ctx context.Context, c *mcpclient.Client, check func(entry mcpjson.Raw) error) (warnings []string, err error) {
+	seen := map[string]bool{}
+	*l.entries = []mcpjson.Raw{}
+	for entry, err := range mcpclient.List(ctx, c, l.method, l.key, func(entry mcpjson.Raw) (mcpjson.Raw, error) { return entry, nil }) {
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", l.method, err)
+		}
+		id, _ := entry.Get(l.id).Text()
+		switch err := check(entry); {
+		case id == "":
+			warnings = append(warnings, fmt.Sprintf("%s: an entry with no %q is left out", l.key, l.id))
+		case seen[id]:
+			warnings = append(warnings, fmt.Sprintf("%s: a second %q is left out", l.key, id))
+		case err != nil:
+			warnings = append(warnings, fmt.Sprintf("%s: %q is left out: %v", l.key, id, err))
+		default:
+			seen[id], *l.entries = true, append(*l.entries, entry)
+		}
+	}
+	return warnings, nil
 }
 
 // dropInstances removes the resources that a template covers. They are data,

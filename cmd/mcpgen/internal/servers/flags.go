@@ -18,6 +18,7 @@ import (
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 // ErrUsage matches the errors that are mistakes in the command line.
@@ -48,6 +49,8 @@ type Flags struct {
 	Timeout time.Duration
 	// Version is the version that the client gives as its own.
 	Version string
+	// Extensions are those that the client declares.
+	Extensions map[string]mcpjson.Raw
 
 	url, config, protocol string
 	headers, names, roots []string
@@ -135,7 +138,7 @@ func (f *Flags) Connect(ctx context.Context, spec Spec, t *terminal.Terminal) (*
 	}
 	opts := &mcpclient.Options{
 		Name: "mcpgen", Version: f.Version, Protocol: f.protocol, Header: spec.Header, SSE: spec.SSE,
-		ConnectTimeout: f.Timeout,
+		ConnectTimeout: f.Timeout, Extensions: f.Extensions,
 		Ask: func(ctx context.Context, form mcpclient.Form) (any, error) {
 			return t.Ask(ctx, spec.Name, form)
 		},
