@@ -8,6 +8,7 @@
 package main
 
 //go:generate go tool mcpgen
+//go:generate go tool mcpgen client -o client .
 
 import (
 	"embed"
