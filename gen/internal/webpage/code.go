@@ -5,12 +5,15 @@ import (
 	"strings"
 )
 
-// Each pattern also matches comments and strings, capturing nothing, so that what
+// Each pattern also matches comments and literals, capturing nothing, so that what
 // they hold is passed over.
 const (
 	blockComment = `/\*(?s:.*?)(?:\*/|\z)`
 	quoted       = `"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`
 	literal      = `(?:"([^"\n]*)"|'([^'\n]*)')`
+	// regexLiteral is told from a division by what precedes it.
+	regexLiteral = `(?:[=(,:\[!&|?{;>]|\breturn)\s*/(?:[^*/\\\[\n]|` + regexPart + `)(?:[^/\\\[\n]|` + regexPart + `)*/`
+	regexPart    = `\\.|\[(?:[^\]\\\n]|\\.)*\]`
 	// scriptLiteral also takes a template literal, up to its first substitution.
 	scriptLiteral = `(?:` + literal + "|`([^`$]*)[^`]*`)"
 )
@@ -22,7 +25,7 @@ var (
 	// scriptURL captures how an address is used, and then the address.
 	scriptURL = regexp.MustCompile(blockComment + `|//.*` +
 		`|(\b(?:fetch|WebSocket|EventSource|sendBeacon|import)\s*\(|\.open\s*\(\s*["'][A-Za-z]+["']\s*,|\bimport|\bfrom)\s*` + scriptLiteral +
-		`|` + quoted + "|`(?:[^`\\\\]|\\\\(?s:.))*`")
+		`|` + regexLiteral + `|` + quoted + "|`(?:[^`\\\\]|\\\\(?s:.))*`")
 )
 
 func (f *finder) styles(s span) {
