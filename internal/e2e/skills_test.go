@@ -5,9 +5,9 @@ import (
 	"testing"
 )
 
-func TestOnlyAProgramWithSkillsLinksThem(t *testing.T) {
+func TestOnlyAProgramWithSkillsOrViewsLinksThem(t *testing.T) {
 	all := packages(t, "linux", "Deps")
-	for _, part := range []string{"./runtime/mcpskills", "./runtime/internal/skillext", "./internal/skills", "go.yaml.in/yaml/v4"} {
+	for _, part := range []string{"./runtime/mcpskills", "./runtime/internal/skillext", "./internal/skills", "go.yaml.in/yaml/v4", "./runtime/mcpapp"} {
 		if !slices.Contains(all["./examples/tracker"], part) {
 			t.Errorf("the tracker no longer reaches %s", part)
 		}
