@@ -1,10 +1,13 @@
 // Package appui holds the rules of the MCP Apps extension that the generator and
-// the runtime share: its names, a view's URI, and the form of an origin.
+// the runtime share: its names, a view's URI, the form of an origin, and whom a
+// tool is for.
 package appui
 
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
 const (
@@ -37,6 +40,17 @@ func URI(server, view string) string {
 		}
 	}
 	return "ui://" + b.String() + "/" + view
+}
+
+// ForModel reports whether a tool with this _meta may be offered to a model.
+func ForModel(meta mcpjson.Raw) bool {
+	visibility := meta.Get("ui").Get("visibility")
+	for audience := range visibility.Elements() {
+		if name, _ := audience.Text(); name == "model" {
+			return true
+		}
+	}
+	return len(visibility) == 0 || visibility.Kind() == mcpjson.Null
 }
 
 func isAlphanumeric(r rune) bool {

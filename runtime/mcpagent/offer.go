@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mcpgen/mcpgen/internal/appui"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
@@ -43,7 +44,7 @@ func parsePatterns(texts []string) ([]toolPattern, error) {
 func (b *toolbox) offered(server string, tools iter.Seq2[mcp.Tool, error]) iter.Seq2[mcp.Tool, error] {
 	return func(yield func(mcp.Tool, error) bool) {
 		for tool, err := range tools {
-			if (err != nil || visibleToModel(tool) && b.allows(server, tool.Name)) && !yield(tool, err) {
+			if (err != nil || appui.ForModel(tool.Meta) && b.allows(server, tool.Name)) && !yield(tool, err) {
 				return
 			}
 		}
@@ -62,14 +63,3 @@ func (b *toolbox) allows(server, tool string) bool {
 
 // isView reports whether a resource is a view of MCP Apps: code for a host to run.
 func isView(r mcp.Resource) bool { return strings.HasPrefix(r.URI, "ui://") }
-
-// visibleToModel is false for a tool that only the views of MCP Apps may call.
-func visibleToModel(tool mcp.Tool) bool {
-	visibility := tool.Meta.Get("ui").Get("visibility")
-	for audience := range visibility.Elements() {
-		if name, _ := audience.Text(); name == "model" {
-			return true
-		}
-	}
-	return absent(visibility)
-}

@@ -40,12 +40,13 @@ type row struct {
 func (p *Printer) Catalog(c *Catalog) error {
 	var tools, resources, templates, prompts, skills []row
 	for _, t := range c.Tools {
-		var mark string
+		var marks []string
 		if t.Hints.ReadOnly {
-			mark = "read-only"
+			marks = append(marks, "read-only")
 		} else if t.Hints.Destructive != nil && *t.Hints.Destructive {
-			mark = "destructive"
+			marks = append(marks, "destructive")
 		}
+		mark := strings.Join(append(marks, appWords(t.Meta)...), ", ")
 		tools = append(tools, row{t.Name, about(mark, t.Description, t.Title), arguments.Usage(t.InputSchema)})
 	}
 	inSkill := map[string]bool{}

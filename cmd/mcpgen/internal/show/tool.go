@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/arguments"
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
+	"github.com/mcpgen/mcpgen/internal/appui"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -18,7 +19,7 @@ func (p *Printer) Tool(t mcp.Tool) error {
 	if t.Title != "" {
 		b.WriteString(": " + terminal.Line(t.Title))
 	}
-	if hints := hintWords(t.Hints); hints != nil {
+	if hints := append(hintWords(t.Hints), appWords(t.Meta)...); hints != nil {
 		fmt.Fprintf(&b, " (%s)", strings.Join(hints, ", "))
 	}
 	b.WriteString("\n")
@@ -51,6 +52,17 @@ func hintWords(h mcp.ToolHints) (words []string) {
 		words = append(words, "idempotent")
 	}
 	either(h.OpenWorld, "open world", "closed world")
+	return words
+}
+
+// appWords has what a tool's _meta says to a host with Apps.
+func appWords(meta mcpjson.Raw) (words []string) {
+	if uri, _ := meta.Get("ui").Get("resourceUri").Text(); uri != "" {
+		words = append(words, "shown in "+terminal.Line(uri))
+	}
+	if !appui.ForModel(meta) {
+		words = append(words, "for views alone")
+	}
 	return words
 }
 

@@ -64,6 +64,19 @@ Result
 	}
 }
 
+func TestAToolsViewAndAudienceAreShown(t *testing.T) {
+	tool := mcp.Tool{Name: "pan", Hints: mcp.ToolHints{ReadOnly: true}, Meta: []byte(`{"ui":{"resourceUri":"ui://s/map","visibility":["app"]}}`)}
+	var list strings.Builder
+	if err := (&Printer{Out: &list}).Catalog(&Catalog{Tools: []mcp.Tool{tool}}); err != nil {
+		t.Fatal(err)
+	}
+	for _, got := range []string{printed(t, tool), list.String()} {
+		if want := "(read-only, shown in ui://s/map, for views alone)\n"; !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+}
+
 func TestASchemaWhoseReferencesMultiplyIsCut(t *testing.T) {
 	var defs strings.Builder
 	for i := range 40 {
