@@ -2,8 +2,8 @@
 // edit: a new project, a server's reference, instructions for hosts, and the
 // launchers and Dockerfile of a release.
 //
-// The files are for text/template. Their names and data belong to mcpgen's
-// commands, and change with them.
+// The files that end in .tmpl are for text/template. Their names and data belong
+// to mcpgen's commands, and change with them.
 package templates
 
 import "embed"

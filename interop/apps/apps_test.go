@@ -13,7 +13,7 @@ import (
 
 // TestViews shares one build of each program, and one browser.
 func TestViews(t *testing.T) {
-	tracker := judge.Build(t, "examples/tracker")
+	tracker, starter := judge.Build(t, "examples/tracker"), buildStarter(t)
 	t.Run("the Inspector agrees", func(t *testing.T) { testInspector(t, tracker) })
 	t.Run("in Chromium", func(t *testing.T) {
 		b := openBrowser(t)
@@ -23,6 +23,7 @@ func TestViews(t *testing.T) {
 		t.Run("an issue's text stays text", func(t *testing.T) { testText(t, b, tracker) })
 		t.Run("the board works through a mount", func(t *testing.T) { testMounted(t, b) })
 		t.Run("failures are shown", func(t *testing.T) { testFailures(t, b, tracker) })
+		t.Run("a new project's view works", func(t *testing.T) { testStarter(t, b, starter) })
 	})
 }
 

@@ -16,9 +16,10 @@ var ownModule = shell{"GOWORK=off"}
 
 func TestHTTPProjectWorksAsPrinted(t *testing.T) {
 	sh, parent := ownModule, t.TempDir()
-	next := sh.run(t, judge.Path("."), "go", "tool", "mcpgen", "init", filepath.Join(parent, "1st shop"), "--http", "--replace", ".")
+	next := sh.run(t, judge.Path("."), "go", "tool", "mcpgen", "init", filepath.Join(parent, "1st shop"), "--http", "--app", "--replace", ".")
 	dir := filepath.Join(parent, "1st shop")
-	const printed = "  go test ./...\n  go build\n  go tool mcpgen call greet name=Ada -- ./1st-shop\n  ./1st-shop --http :8080 --no-auth"
+	const printed = "  go test ./...\n  go build\n  go tool mcpgen call greet name=Ada -- ./1st-shop\n" +
+		"  go tool mcpgen call roll_dice count=3 -- ./1st-shop\n  ./1st-shop --http :8080 --no-auth"
 	if !strings.HasSuffix(next, printed) {
 		t.Fatalf("init printed:\n%s", next)
 	}

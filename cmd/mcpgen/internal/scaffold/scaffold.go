@@ -22,18 +22,40 @@ import (
 	"github.com/mcpgen/mcpgen/templates"
 )
 
-var (
-	templated = []string{"README.md", "main.go", "main_test.go"}
-	files     = append([]string{"go.mod", "go.sum", "mcp_gen.go"}, templated...)
-)
+// A Kind says which templates a project is written from.
+type Kind struct {
+	HTTP bool // it is for remote clients, and links the parts that they need
+	App  bool // it also has a view, and a tool whose result that shows
+}
+
+// templated lists the files that are written from templates.
+func (k Kind) templated() []string {
+	names := []string{"README.md", "main.go", "main_test.go"}
+	if k.App {
+		names = append(names, "app.go", "app_test.go")
+	}
+	return names
+}
+
+// copied lists the files of the view, which are the same in every project.
+func (k Kind) copied() []string {
+	if k.App {
+		return []string{"view.html", "view.mjs"}
+	}
+	return nil
+}
+
+func (k Kind) files() []string {
+	return slices.Concat([]string{"go.mod", "go.sum", "mcp_gen.go"}, k.templated(), k.copied())
+}
 
 // A Project is a server that is yet to be written.
 type Project struct {
+	Kind
 	Dir     string
 	Module  string
 	Name    string // the server's
 	Program string // what "go build" makes, without .exe
-	HTTP    bool   // it is for remote clients, and links the parts that they need
 }
 
 // EnvPrefix starts the names of the server's environment variables.
@@ -65,7 +87,7 @@ func Name(text string) string {
 
 // New plans a project in dir, which must hold nothing that is in its way. An
 // empty module path means one made from the folder's name.
-func New(dir, modulePath string) (*Project, error) {
+func New(dir, modulePath string, kind Kind) (*Project, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -78,7 +100,7 @@ func New(dir, modulePath string) (*Project, error) {
 	if strings.HasPrefix(modulePath, "gopkg.in/") {
 		prefix = modulePath // its versions are part of the program's name
 	}
-	p := &Project{Dir: dir, Module: modulePath, Program: path.Base(prefix)}
+	p := &Project{Kind: kind, Dir: dir, Module: modulePath, Program: path.Base(prefix)}
 	p.Name = Name(p.Program)
 
 	entries, err := os.ReadDir(dir)
@@ -87,7 +109,7 @@ func New(dir, modulePath string) (*Project, error) {
 	}
 	var taken []string
 	for _, e := range entries {
-		if filepath.Ext(e.Name()) == ".go" || slices.Contains(files, e.Name()) {
+		if filepath.Ext(e.Name()) == ".go" || slices.Contains(p.files(), e.Name()) {
 			taken = append(taken, e.Name())
 		}
 	}
@@ -150,19 +172,25 @@ func (p *Project) writeSources(dir string, source Source) error {
 	if p.HTTP {
 		folder, contents["imports.go"] = "project/http", []byte(httpImports)
 	}
-	t, err := template.ParseFS(templates.FS, folder+"/*.tmpl")
+	t, err := template.ParseFS(templates.FS, folder+"/*.tmpl", "project/app/*.tmpl")
 	if err != nil {
 		return err
 	}
-	for _, name := range templated {
+	for _, name := range p.templated() {
 		var b bytes.Buffer
 		if err := t.ExecuteTemplate(&b, name+".tmpl", p); err != nil {
 			return err
 		}
-		// A checkout may have given the templates CRLF line ends.
-		contents[name] = bytes.ReplaceAll(b.Bytes(), []byte("\r"), nil)
+		contents[name] = b.Bytes()
+	}
+	for _, name := range p.copied() {
+		if contents[name], err = templates.FS.ReadFile("project/app/" + name); err != nil {
+			return err
+		}
 	}
 	for name, content := range contents {
+		// A checkout may have given the templates CRLF line ends.
+		content = bytes.ReplaceAll(content, []byte("\r"), nil)
 		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
 			return err
 		}
@@ -181,7 +209,7 @@ func (p *Project) install(stage string) (err error) {
 			err = errors.Join(err, os.Remove(created[i]))
 		}
 	}()
-	for _, name := range files {
+	for _, name := range p.files() {
 		content, err := os.ReadFile(filepath.Join(stage, name))
 		if err != nil {
 			return err

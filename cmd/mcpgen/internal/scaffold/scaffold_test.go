@@ -61,7 +61,7 @@ func TestAnyFolderGivesUsableNames(t *testing.T) {
 		{"a'b `c`", "", "example.com/a-b-c", "a-b-c"},
 		{"x", "github.com/you/notes.go/v2", "github.com/you/notes.go/v2", "notes-go"},
 	} {
-		p, err := New(filepath.Join(t.TempDir(), c[0]), c[1])
+		p, err := New(filepath.Join(t.TempDir(), c[0]), c[1], Kind{})
 		if err != nil || p.Module != c[2] || p.Name != c[3] {
 			t.Errorf("%q: got %+v (%v)", c[:2], p, err)
 		}
@@ -70,7 +70,7 @@ func TestAnyFolderGivesUsableNames(t *testing.T) {
 
 func TestAFileThatAppearsMeanwhileIsKept(t *testing.T) {
 	stage, p := t.TempDir(), Project{Dir: t.TempDir()}
-	for _, name := range files {
+	for _, name := range p.files() {
 		if err := scratch.WriteFiles(stage, map[string]string{name: "ours"}); err != nil {
 			t.Fatal(err)
 		}
