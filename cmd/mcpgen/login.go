@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -82,11 +83,18 @@ func (f *loginFlags) run(ctx context.Context, args []string, std streams) error 
 	server.Options, server.NoBrowser = f.oauth, f.noBrowser
 	session, place, err := server.SignIn(ctx)
 	if err == nil {
-		fmt.Fprintf(std.out, "Signed in to %s at %s.\n", terminal.Line(session.Resource), terminal.Line(session.Issuer))
+		resource, _, _ := strings.Cut(session.Resource, "?") // a server may repeat a key from its URL
+		fmt.Fprintf(std.out, "Signed in to %s at %s.\n", terminal.Line(resource), terminal.Line(session.Issuer))
 		if len(session.Scopes) > 0 {
 			fmt.Fprintf(std.out, "Scopes: %s\n", terminal.Line(strings.Join(session.Scopes, " ")))
 		}
 		fmt.Fprintf(std.out, "Tokens: %s\n", terminal.Line(place))
+		for _, scope := range strings.Fields(strings.Join(f.oauth.Scopes, " ")) {
+			// Providers drop a misspelt scope in silence. Few list offline_access, even if granted.
+			if !slices.Contains(session.Scopes, scope) && scope != "offline_access" {
+				t.Notef("warning: %q is not among the scopes that were granted", scope)
+			}
+		}
 		err = f.try(ctx, spec, std)
 	}
 	if err != nil && ctx.Err() != nil {

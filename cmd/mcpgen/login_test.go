@@ -44,8 +44,8 @@ func startRefusing(t *testing.T) string {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		self := "http://" + r.Host
 		document, ok := map[string]map[string]any{
-			"/resource": {"resource": self + "/mcp", "authorization_servers": []string{self}},
-			"/token":    {"access_token": "s3cret-token", "token_type": "Bearer"},
+			"/resource": {"resource": self + "/mcp?key=s3cret", "authorization_servers": []string{self}},
+			"/token":    {"access_token": "s3cret-token", "token_type": "Bearer", "scope": "read"},
 			"/.well-known/oauth-authorization-server": {
 				"issuer": self, "authorization_endpoint": self + "/authorize", "token_endpoint": self + "/token", "revocation_endpoint": self + "/gone",
 				"code_challenge_methods_supported": []string{"S256"},
@@ -95,6 +95,15 @@ func TestRefusalNamesTheLoginCommandWithoutSecrets(t *testing.T) {
 func TestLoginSaysHowToGiveAClientWhereNoneCanRegister(t *testing.T) {
 	url := startRefusing(t)
 	says(t, 1, "--client-id ID --redirect-url URL to: mcpgen login --url ", "login", "--url", url, "--no-browser")
+}
+
+func TestLoginNamesAScopeThatWasNotGranted(t *testing.T) {
+	url := startRefusing(t)
+	t.Setenv("MCPGEN_CLIENT_SECRET", "s3cret")
+	out := says(t, 1, `warning: "orders" is not among`, "login", "--url", url, "--client-id", "ci", "--client-credentials", "--scope", "read,orders")
+	if strings.Count(out, "is not among") != 1 {
+		t.Errorf("got %q", out)
+	}
 }
 
 func TestLoginReportsATokenThatTheServerRefuses(t *testing.T) {
