@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,7 +21,12 @@ const (
 	// the module cache.
 	gitVersion = "v0.1.0"
 	zipVersion = "v0.2.0"
+	// maxToolModules is the most modules that the tool line may add to a user's go.mod.
+	maxToolModules = 28
 )
+
+// nested is the folders of the modules, besides the root, that users import.
+var nested = []string{"runtime/mcpotel", "adapters/gosdk", "adapters/mcpgo"}
 
 // A shell is the variables that programs get besides this process's.
 type shell []string
@@ -44,7 +50,7 @@ func fileURL(path ...string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(path...)), "/")}).String()
 }
 
-// publish commits the root module's files, as they are on disk, to a new repository.
+// publish commits the modules' files, as they are on disk, to a new repository.
 func publish(t *testing.T, sh shell) string {
 	repo, checkout := t.TempDir(), os.DirFS(judge.Path("."))
 	err := fs.WalkDir(checkout, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -73,6 +79,9 @@ func publish(t *testing.T, sh shell) string {
 	for _, version := range []string{gitVersion, zipVersion} {
 		git("commit", "--allow-empty", "-m", version)
 		git("tag", version)
+		for _, folder := range nested {
+			git("tag", folder+"/"+version)
+		}
 	}
 	git("commit", "--allow-empty", "-m", "unreleased")
 	return repo
@@ -87,7 +96,9 @@ func TestInstallThenStartAProject(t *testing.T) {
 
 	// Tidying puts every dependency in the usual module cache. From then on that
 	// is the only proxy, and nothing is added to it.
-	sh.run(t, repo, "go", "mod", "tidy")
+	for _, folder := range append(nested, ".") {
+		sh.run(t, filepath.Join(repo, folder), "go", "mod", "tidy")
+	}
 	dependencies := fileURL(sh.run(t, repo, "go", "env", "GOMODCACHE"), "cache", "download")
 	sh = sh.with("GOMODCACHE="+t.TempDir(), "GOPROXY="+dependencies, "GOSUMDB=off", "GOPRIVATE=", "GONOPROXY=")
 	viaGit := sh.with("GOPRIVATE=github.com/mcpgen", "GIT_CONFIG_COUNT=1",
@@ -97,7 +108,7 @@ func TestInstallThenStartAProject(t *testing.T) {
 
 	t.Run("from a zip behind a file proxy", func(t *testing.T) {
 		cache := t.TempDir()
-		viaGit.with("GOMODCACHE="+cache).run(t, t.TempDir(), "go", "mod", "download", module+"@"+zipVersion)
+		viaGit.with("GOMODCACHE="+cache).run(t, t.TempDir(), "go", append([]string{"mod", "download", module + "@" + zipVersion}, nestedAt(zipVersion)...)...)
 		tryRelease(t, sh.with("GOPROXY="+fileURL(cache, "cache", "download")+","+dependencies), zipVersion)
 	})
 
@@ -111,6 +122,14 @@ func TestInstallThenStartAProject(t *testing.T) {
 		}
 		tryInit(t, sh, t.TempDir(), "v0.0.0", mcpgen)
 	})
+}
+
+// nestedAt names the nested modules at a version, as the go command takes them.
+func nestedAt(version string) (queries []string) {
+	for _, folder := range nested {
+		queries = append(queries, module+"/"+folder+"@"+version)
+	}
+	return queries
 }
 
 func tryRelease(t *testing.T, sh shell, version string) {
@@ -128,10 +147,34 @@ func tryRelease(t *testing.T, sh shell, version string) {
 			t.Fatal(err)
 		}
 		sh.run(t, dir, "go", "generate")
+		sh.run(t, dir, "go", "mod", "tidy")
+		added := strings.Count(sh.run(t, dir, "go", "mod", "edit", "-json"), `"Version":`)
+		if t.Logf("the tool line adds %d modules", added); added == 0 || added > maxToolModules {
+			t.Errorf("want 1 to %d", maxToolModules)
+		}
 		if got := sh.run(t, dir, "go", "tool", "mcpgen", "call", "add", "a=2", "b=3", "--", "go", "run", "."); got != "5" {
 			t.Errorf("add gave %q", got)
 		}
 		tryInit(t, sh, dir, version, "go", "tool", "mcpgen")
+	})
+	// Compiling these from a new module cache takes minutes, so their imports are only resolved.
+	t.Run("nested modules", func(t *testing.T) {
+		dir, source := t.TempDir(), "package existing\n\n"
+		for _, folder := range nested {
+			source += "import _ " + strconv.Quote(module+"/"+folder) + "\n"
+		}
+		if err := os.WriteFile(filepath.Join(dir, "imports.go"), []byte(source), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		sh.run(t, dir, "go", "mod", "init", "example.com/existing")
+		sh.run(t, dir, "go", append([]string{"get", module + "@" + version}, nestedAt(version)...)...)
+		sh.run(t, dir, "go", "mod", "tidy")
+		used := strings.Split(sh.run(t, dir, "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}@{{.Version}}{{end}}"), "\n")
+		for _, want := range append(nestedAt(version), module+"@"+version) {
+			if !slices.Contains(used, want) {
+				t.Errorf("the module does not use %s", want)
+			}
+		}
 	})
 }
 
