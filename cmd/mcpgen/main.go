@@ -79,6 +79,7 @@ func commands() []*command {
 		readCommand(),
 		promptCommand(),
 		chatCommand(),
+		serveCommand(),
 		loginCommand(),
 		logoutCommand(),
 		versionCommand(),

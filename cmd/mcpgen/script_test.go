@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("MCPGEN_TOKEN_DIR") == "" {
 		os.Setenv("MCPGEN_TOKEN_DIR", filepath.Join("testdata", "no-tokens"))
 	}
-	testscript.Main(m, map[string]func(){"mcpgen": main})
+	testscript.Main(m, map[string]func(){"mcpgen": main, "environ": environMain})
 }
 
 // TestScripts runs testdata/script. Scripts have no network, $CHECKOUT is this

@@ -95,10 +95,10 @@ func TestAnInputIsNeverSentAsItIs(t *testing.T) {
 		t.Fatal(err)
 	}
 	piped := terminal.New(strings.NewReader("not for us\n"), io.Discard)
-	if got, err := specs[0].fill(t.Context(), piped); err != nil || got.URL != "http://h:80" {
+	if got, err := specs[0].Fill(t.Context(), piped); err != nil || got.URL != "http://h:80" {
 		t.Errorf("got %q, %v; want the default", got.URL, err)
 	}
-	if _, err := specs[1].fill(t.Context(), piped); err == nil || !strings.Contains(err.Error(), "${input:token}") {
+	if _, err := specs[1].Fill(t.Context(), piped); err == nil || !strings.Contains(err.Error(), "${input:token}") {
 		t.Errorf("got %v, want an error that names the input", err)
 	}
 }

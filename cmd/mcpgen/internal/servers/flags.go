@@ -132,13 +132,12 @@ func (f *Flags) addHeaders(specs []Spec) error {
 
 // Connect connects to a server, whose questions, logs and warnings go to t.
 func (f *Flags) Connect(ctx context.Context, spec Spec, t *terminal.Terminal) (*mcpclient.Client, error) {
-	spec, err := spec.fill(ctx, t)
+	spec, err := spec.Fill(ctx, t)
 	if err != nil {
 		return nil, err
 	}
 	opts := &mcpclient.Options{
-		Name: "mcpgen", Version: f.Version, Protocol: f.protocol, Header: spec.Header, SSE: spec.SSE,
-		ConnectTimeout: f.Timeout, Extensions: f.Extensions,
+		Extensions: f.Extensions,
 		Ask: func(ctx context.Context, form mcpclient.Form) (any, error) {
 			return t.Ask(ctx, spec.Name, form)
 		},
@@ -148,22 +147,21 @@ func (f *Flags) Connect(ctx context.Context, spec Spec, t *terminal.Terminal) (*
 		Log:  t.Log,
 		Warn: func(err error) { t.Notef("warning: %v", err) },
 	}
-	if f.Timeout < 10*time.Second {
-		opts.ProbeTimeout = f.Timeout / 2 // leave time for the handshake
-	}
+	f.apply(spec, opts)
 	if f.verbose {
 		opts.LogLevel, spec.Command.Stderr = mcp.LogDebug, terminal.NewWriter(t)
 	}
 	if len(f.roots) > 0 {
-		opts.Roots = f.listRoots
+		opts.Roots = f.Roots
 	}
 	if spec.URL != "" {
-		return f.dial(ctx, spec, t, opts)
+		return dial(ctx, f.SignIn(spec, t), opts)
 	}
 	return mcpclient.Start(ctx, spec.Command, opts)
 }
 
-func (f *Flags) listRoots(context.Context) (roots []mcp.Root, err error) {
+// Roots returns the folders of --root, or nil.
+func (f *Flags) Roots(context.Context) (roots []mcp.Root, err error) {
 	for _, dir := range f.roots {
 		if dir, err = filepath.Abs(dir); err != nil {
 			return nil, err

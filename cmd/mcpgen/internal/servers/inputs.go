@@ -41,8 +41,8 @@ func newInputs(f *hostfile.File) *inputs {
 
 var inputReference = regexp.MustCompile(`\$\{input:([^{}]+)\}`)
 
-// fill returns the Spec with the user's answers in place of its inputs.
-func (s Spec) fill(ctx context.Context, t *terminal.Terminal) (_ Spec, err error) {
+// Fill returns the Spec with the user's answers in place of its inputs.
+func (s Spec) Fill(ctx context.Context, t *terminal.Terminal) (_ Spec, err error) {
 	if s.inputs == nil {
 		return s, nil
 	}

@@ -37,7 +37,7 @@ func (f *Flags) Remote(ctx context.Context, args []string, t *terminal.Terminal)
 	case specs[0].URL == "":
 		return Spec{}, usagef("%s is run as a command, and only a server with a URL has a sign-in", specs[0].Name)
 	}
-	return specs[0].fill(ctx, t)
+	return specs[0].Fill(ctx, t)
 }
 
 // SignIn returns what signs in to a server that has a URL.
@@ -59,8 +59,7 @@ func (f *Flags) SignIn(spec Spec, t *terminal.Terminal) *signin.Server {
 
 // dial connects with the user's stored tokens. Every refusal, also one that comes
 // long after, says how to sign in.
-func (f *Flags) dial(ctx context.Context, spec Spec, t *terminal.Terminal, opts *mcpclient.Options) (*mcpclient.Client, error) {
-	s := f.SignIn(spec, t)
+func dial(ctx context.Context, s *signin.Server, opts *mcpclient.Options) (*mcpclient.Client, error) {
 	transport, err := s.Transport()
 	if err != nil {
 		return nil, err
@@ -72,6 +71,6 @@ func (f *Flags) dial(ctx context.Context, spec Spec, t *terminal.Terminal, opts 
 			return result, s.Explain(err)
 		}
 	})
-	client, err := mcpclient.Dial(ctx, spec.URL, opts)
+	client, err := mcpclient.Dial(ctx, s.URL, opts)
 	return client, s.Explain(err)
 }
