@@ -2,11 +2,18 @@ package mcpjson
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 	"strconv"
 	"time"
 )
+
+// Generated code calls most of these methods once for each field. Inlined, they
+// would be much of the compiler's work on it, so they are marked go:noinline, and
+// have quick paths that make up for the call. Field is not: inlined, it copies a
+// constant, which no call can match.
 
 // An Encoder writes one compact JSON value and puts in the commas. Its caller
 // pairs each Begin with an End, and in an object gives each value a key. The
@@ -29,6 +36,8 @@ func (e *Encoder) Reset() {
 
 // Bytes returns the value, which is valid until the next write or Reset. If Err
 // is nil it is compact JSON in valid UTF-8, or empty if nothing was written.
+//
+//go:noinline
 func (e *Encoder) Bytes() Raw {
 	if n := len(e.buf); n > 0 {
 		return e.buf[:n-1]
@@ -37,6 +46,8 @@ func (e *Encoder) Bytes() Raw {
 }
 
 // Err returns the first error, which names the path of the value at fault.
+//
+//go:noinline
 func (e *Encoder) Err() error {
 	if e.err == nil && e.depth != 0 {
 		return errors.New("cannot encode the result: an array or object is not closed")
@@ -52,6 +63,8 @@ func (e *Encoder) Fail(err error) {
 }
 
 // BeginObject opens an object.
+//
+//go:noinline
 func (e *Encoder) BeginObject() {
 	if e.opened {
 		e.opened = false
@@ -62,23 +75,28 @@ func (e *Encoder) BeginObject() {
 }
 
 // EndObject closes an object.
+//
+//go:noinline
 func (e *Encoder) EndObject() { e.end('}') }
 
 // BeginArray opens an array.
+//
+//go:noinline
 func (e *Encoder) BeginArray() {
 	e.buf = append(e.buf, '[')
 	e.depth++
 }
 
 // EndArray closes an array.
+//
+//go:noinline
 func (e *Encoder) EndArray() { e.end(']') }
 
 func (e *Encoder) end(closer byte) {
-	n := len(e.buf)
-	if n > 0 && e.buf[n-1] == ',' {
-		n--
+	if n := len(e.buf); n > 0 && e.buf[n-1] == ',' {
+		e.buf = e.buf[:n-1]
 	}
-	e.buf = append(e.buf[:n], closer, ',')
+	e.buf = append(e.buf, closer, ',')
 	e.depth--
 }
 
@@ -100,19 +118,75 @@ func (e *Encoder) Variant(key, name string) {
 }
 
 // Null writes null.
+//
+//go:noinline
 func (e *Encoder) Null() { e.buf = append(e.buf, "null,"...) }
 
 // Bool writes a boolean.
-func (e *Encoder) Bool(v bool) { e.buf = append(strconv.AppendBool(e.buf, v), ',') }
+//
+//go:noinline
+func (e *Encoder) Bool(v bool) {
+	if v {
+		e.buf = append(e.buf, "true,"...)
+	} else {
+		e.buf = append(e.buf, "false,"...)
+	}
+}
 
 // String writes a string.
-func (e *Encoder) String(v string) { e.buf = append(AppendString(e.buf, v), ',') }
+//
+//go:noinline
+func (e *Encoder) String(v string) {
+	// This is AppendString, with one call less.
+	buf, start, seen := e.buf, len(e.buf), uint64(0)
+	if len(v) < longText {
+		buf, seen = appendPlain(buf, v)
+	}
+	if len(buf) == start {
+		buf, seen = appendEscaped(buf, v)
+	}
+	if seen&highBits != 0 {
+		buf = checkWide(buf, start, v)
+	}
+	e.buf = append(buf, ',')
+}
 
 // Int writes an integer.
-func (e *Encoder) Int(v int64) { e.buf = append(strconv.AppendInt(e.buf, v, 10), ',') }
+//
+//go:noinline
+func (e *Encoder) Int(v int64) {
+	if uint64(v) < shortLimit {
+		e.buf = append(appendShort(e.buf, uint32(v)), ',')
+	} else {
+		e.buf = append(strconv.AppendInt(e.buf, v, 10), ',')
+	}
+}
 
 // Uint writes an unsigned integer.
-func (e *Encoder) Uint(v uint64) { e.buf = append(strconv.AppendUint(e.buf, v, 10), ',') }
+//
+//go:noinline
+func (e *Encoder) Uint(v uint64) {
+	if v < shortLimit {
+		e.buf = append(appendShort(e.buf, uint32(v)), ',')
+	} else {
+		e.buf = append(strconv.AppendUint(e.buf, v, 10), ',')
+	}
+}
+
+// shortLimit is the first number with more than eight digits.
+const shortLimit = 100_000_000
+
+// appendShort appends the digits of v, which is under shortLimit. It divides all
+// the parts of one word at once: into halves, then quarters, then digits.
+func appendShort(dst []byte, v uint32) []byte {
+	w := uint64(v/10000) | uint64(v%10000)<<32
+	hundreds := w * 10486 >> 20 & 0x7f_0000007f // n*10486>>20 is n/100 below 10,000
+	w = hundreds | (w-100*hundreds)<<16
+	tens := w * 103 >> 10 & 0x000f_000f_000f_000f // n*103>>10 is n/10 below 100
+	w = tens | (w-10*tens)<<8
+	zeros := bits.TrailingZeros64(w|1<<56) / 8 // the last digit stays
+	return binary.LittleEndian.AppendUint64(dst, (w|0x30303030_30303030)>>(8*zeros))[:len(dst)+8-zeros]
+}
 
 // Float64 writes a number as encoding/json does. NaN and infinity are errors.
 func (e *Encoder) Float64(v float64) {
@@ -124,7 +198,15 @@ func (e *Encoder) Float64(v float64) {
 		if v < 0 {
 			e.buf = append(e.buf, '-')
 		}
-		buf := strconv.AppendUint(e.buf, n/scale, 10)
+		var buf []byte
+		switch whole := n / scale; {
+		case whole < 10:
+			buf = append(e.buf, '0'+byte(whole))
+		case whole < shortLimit:
+			buf = appendShort(e.buf, uint32(whole))
+		default:
+			buf = strconv.AppendUint(e.buf, whole, 10)
+		}
 		if n %= scale; n != 0 {
 			buf = append(buf, '.', '0'+byte(n/1000), '0'+byte(n/100%10), '0'+byte(n/10%10), '0'+byte(n%10))
 			for buf[len(buf)-1] == '0' {
@@ -143,17 +225,17 @@ func (e *Encoder) Float32(v float32) {
 	e.float(float64(v), 32, abs != 0 && (abs < 1e-6 || abs >= 1e21))
 }
 
-func (e *Encoder) float(v float64, bits int, exponent bool) {
+func (e *Encoder) float(v float64, size int, exponent bool) {
 	switch {
 	case math.IsNaN(v) || math.IsInf(v, 0):
 		e.Fail(errors.New(strconv.FormatFloat(v, 'g', -1, 64) + " is not a JSON number"))
 	case exponent:
-		e.buf = strconv.AppendFloat(e.buf, v, 'e', -1, bits)
+		e.buf = strconv.AppendFloat(e.buf, v, 'e', -1, size)
 		if n := len(e.buf); string(e.buf[n-3:n-1]) == "-0" {
 			e.buf = append(e.buf[:n-2], e.buf[n-1]) // e-07 is written e-7
 		}
 	default:
-		e.buf = strconv.AppendFloat(e.buf, v, 'f', -1, bits)
+		e.buf = strconv.AppendFloat(e.buf, v, 'f', -1, size)
 	}
 	e.buf = append(e.buf, ',')
 }

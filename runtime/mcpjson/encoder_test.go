@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -21,6 +22,25 @@ func TestFloatsAreWrittenAsByEncodingJSON(t *testing.T) {
 		e.Reset()
 		e.Any(values, nil)
 		if want, _ := json.Marshal(values); string(e.Bytes()) != string(want) {
+			t.Fatalf("got %s, want %s", e.Bytes(), want)
+		}
+	}
+}
+
+func TestIntegersOfEveryLengthAreWrittenAsByStrconv(t *testing.T) {
+	values := []int64{math.MinInt64, math.MaxInt64}
+	for n := range int64(10000) {
+		values = append(values, n, n*10000, n*10001) // each half of eight digits takes every value
+	}
+	for power := int64(1); power < 1e18; power *= 10 {
+		values = append(values, power-1, power, power+1, -power)
+	}
+	var e mcpjson.Encoder
+	for _, n := range values {
+		e.Reset()
+		e.Int(n)
+		e.Uint(uint64(n))
+		if want := strconv.FormatInt(n, 10) + "," + strconv.FormatUint(uint64(n), 10); string(e.Bytes()) != want {
 			t.Fatalf("got %s, want %s", e.Bytes(), want)
 		}
 	}

@@ -25,6 +25,11 @@ func AppendString(dst []byte, s string) []byte {
 	if seen&highBits == 0 {
 		return dst
 	}
+	return checkWide(dst, start, s)
+}
+
+// checkWide mends dst[start:], the JSON of a string that is not all ASCII, if need be.
+func checkWide(dst []byte, start int, s string) []byte {
 	rest := s[narrowPrefix(bytesOf(s)):]
 	if !utf8.ValidString(rest) || strings.Contains(rest, "\u2028") || strings.Contains(rest, "\u2029") {
 		return appendMended(dst[:start], string(dst[start:]))
