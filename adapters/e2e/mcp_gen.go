@@ -15,9 +15,9 @@ const _ = mcpjson.SupportsGeneratedV1
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerBook(s)
-	registerQuote(s)
-	registerRefund(s)
+	s.AddGeneratedTool(&bookTool, handleBook)
+	s.AddGeneratedTool(&quoteTool, handleQuote)
+	s.AddGeneratedTool(&refundTool, handleRefund)
 	registerTicket(s)
 	registerPlan(s)
 }
@@ -26,36 +26,36 @@ var bookArgsFields = []mcpjson.Field{
 	{Name: "flight", Required: true},
 }
 
-func registerBook(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "book",
-		Description: "Book books a flight.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"flight": {"type": "string"}},
-			"required": ["flight"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			flight string
+var bookTool = mcp.Tool{
+	Name:        "book",
+	Description: "Book books a flight.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"flight": {"type": "string"}},
+		"required": ["flight"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleBook(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		flight string
+	}
+	d := req.Decoder()
+	for fields := d.Object(bookArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "flight":
+			args.flight = d.String()
 		}
-		d := req.Decoder()
-		for fields := d.Object(bookArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "flight":
-				args.flight = d.String()
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := Book(ctx, args.flight)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := Book(ctx, args.flight)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
 var quoteArgsFields = []mcpjson.Field{
@@ -63,64 +63,64 @@ var quoteArgsFields = []mcpjson.Field{
 	{Name: "cents", Required: true},
 }
 
-func registerQuote(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "quote",
-		Description: "Quote prices some seats.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		Aliases:     []string{"price"},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"seats": {"type": "integer"}, "cents": {"type": "integer"}},
-			"required": ["seats", "cents"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "A Fare is a price.",
-			"properties": {"cents": {"type": "integer"}},
-			"required": ["cents"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			seats int64
-			cents int64
-		}
-		d := req.Decoder()
-		for fields := d.Object(quoteArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "seats":
-				args.seats = mcpjson.Int[int64](d)
-			case "cents":
-				args.cents = mcpjson.Int[int64](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Quote(args.seats, args.cents)
-		e := req.Encoder()
-		encodeFare(e, &out)
-		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+var quoteTool = mcp.Tool{
+	Name:        "quote",
+	Description: "Quote prices some seats.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	Aliases:     []string{"price"},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"seats": {"type": "integer"}, "cents": {"type": "integer"}},
+		"required": ["seats", "cents"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "A Fare is a price.",
+		"properties": {"cents": {"type": "integer"}},
+		"required": ["cents"],
+		"additionalProperties": false
+	}`),
 }
 
-func registerRefund(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "refund",
-		Description: "Refund pays a booking back.",
-		Scopes:      []string{"refunds"},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
+func handleQuote(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		seats int64
+		cents int64
+	}
+	d := req.Decoder()
+	for fields := d.Object(quoteArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "seats":
+			args.seats = mcpjson.Int[int64](d)
+		case "cents":
+			args.cents = mcpjson.Int[int64](d)
 		}
-		out := Refund(ctx)
-		return mcp.TextResult(out), nil
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Quote(args.seats, args.cents)
+	e := req.Encoder()
+	encodeFare(e, &out)
+	return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
+}
+
+var refundTool = mcp.Tool{
+	Name:        "refund",
+	Description: "Refund pays a booking back.",
+	Scopes:      []string{"refunds"},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleRefund(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Refund(ctx)
+	return mcp.TextResult(out), nil
 }
 
 var ticketArgsFields = []mcpjson.Field{

@@ -26,10 +26,10 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerAdd(s)
-	registerSubtract(s)
-	registerMultiply(s)
-	registerDivide(s)
+	s.AddGeneratedTool(&addTool, handleAdd)
+	s.AddGeneratedTool(&subtractTool, handleSubtract)
+	s.AddGeneratedTool(&multiplyTool, handleMultiply)
+	s.AddGeneratedTool(&divideTool, handleDivide)
 	registerConstant(s)
 	registerExplain(s)
 }
@@ -39,45 +39,45 @@ var addArgsFields = []mcpjson.Field{
 	{Name: "b", Required: true},
 }
 
-func registerAdd(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "add",
-		Description: "Add returns the sum of two integers.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
-			"required": ["a", "b"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "integer"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			a int
-			b int
+var addTool = mcp.Tool{
+	Name:        "add",
+	Description: "Add returns the sum of two integers.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
+		"required": ["a", "b"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "integer"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleAdd(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		a int
+		b int
+	}
+	d := req.Decoder()
+	for fields := d.Object(addArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "a":
+			args.a = mcpjson.Int[int](d)
+		case "b":
+			args.b = mcpjson.Int[int](d)
 		}
-		d := req.Decoder()
-		for fields := d.Object(addArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "a":
-				args.a = mcpjson.Int[int](d)
-			case "b":
-				args.b = mcpjson.Int[int](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Add(args.a, args.b)
-		e := req.Encoder()
-		e.Int(int64(out))
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Add(args.a, args.b)
+	e := req.Encoder()
+	e.Int(int64(out))
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 }
 
 var subtractArgsFields = []mcpjson.Field{
@@ -85,45 +85,45 @@ var subtractArgsFields = []mcpjson.Field{
 	{Name: "b", Required: true},
 }
 
-func registerSubtract(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "subtract",
-		Description: "Subtract returns a minus b.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
-			"required": ["a", "b"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "integer"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			a int
-			b int
+var subtractTool = mcp.Tool{
+	Name:        "subtract",
+	Description: "Subtract returns a minus b.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
+		"required": ["a", "b"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "integer"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleSubtract(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		a int
+		b int
+	}
+	d := req.Decoder()
+	for fields := d.Object(subtractArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "a":
+			args.a = mcpjson.Int[int](d)
+		case "b":
+			args.b = mcpjson.Int[int](d)
 		}
-		d := req.Decoder()
-		for fields := d.Object(subtractArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "a":
-				args.a = mcpjson.Int[int](d)
-			case "b":
-				args.b = mcpjson.Int[int](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Subtract(args.a, args.b)
-		e := req.Encoder()
-		e.Int(int64(out))
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Subtract(args.a, args.b)
+	e := req.Encoder()
+	e.Int(int64(out))
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 }
 
 var multiplyArgsFields = []mcpjson.Field{
@@ -131,45 +131,45 @@ var multiplyArgsFields = []mcpjson.Field{
 	{Name: "b", Required: true},
 }
 
-func registerMultiply(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "multiply",
-		Description: "Multiply returns the product of two integers.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
-			"required": ["a", "b"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "integer"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			a int
-			b int
+var multiplyTool = mcp.Tool{
+	Name:        "multiply",
+	Description: "Multiply returns the product of two integers.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
+		"required": ["a", "b"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "integer"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleMultiply(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		a int
+		b int
+	}
+	d := req.Decoder()
+	for fields := d.Object(multiplyArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "a":
+			args.a = mcpjson.Int[int](d)
+		case "b":
+			args.b = mcpjson.Int[int](d)
 		}
-		d := req.Decoder()
-		for fields := d.Object(multiplyArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "a":
-				args.a = mcpjson.Int[int](d)
-			case "b":
-				args.b = mcpjson.Int[int](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Multiply(args.a, args.b)
-		e := req.Encoder()
-		e.Int(int64(out))
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Multiply(args.a, args.b)
+	e := req.Encoder()
+	e.Int(int64(out))
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 }
 
 var divideArgsFields = []mcpjson.Field{
@@ -177,51 +177,51 @@ var divideArgsFields = []mcpjson.Field{
 	{Name: "b", Required: true},
 }
 
-func registerDivide(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "divide",
-		Description: "Divide returns a divided by b.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {
-				"a": {"type": "number"},
-				"b": {"type": "number", "description": "The divisor, which must not be zero."}
-			},
-			"required": ["a", "b"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "number"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			a float64
-			b float64
+var divideTool = mcp.Tool{
+	Name:        "divide",
+	Description: "Divide returns a divided by b.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {
+			"a": {"type": "number"},
+			"b": {"type": "number", "description": "The divisor, which must not be zero."}
+		},
+		"required": ["a", "b"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "number"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleDivide(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		a float64
+		b float64
+	}
+	d := req.Decoder()
+	for fields := d.Object(divideArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "a":
+			args.a = mcpjson.Float[float64](d)
+		case "b":
+			args.b = mcpjson.Float[float64](d)
 		}
-		d := req.Decoder()
-		for fields := d.Object(divideArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "a":
-				args.a = mcpjson.Float[float64](d)
-			case "b":
-				args.b = mcpjson.Float[float64](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := Divide(args.a, args.b)
-		if err != nil {
-			return nil, err
-		}
-		e := req.Encoder()
-		e.Float64(out)
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := Divide(args.a, args.b)
+	if err != nil {
+		return nil, err
+	}
+	e := req.Encoder()
+	e.Float64(out)
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 }
 
 var constantArgsFields = []mcpjson.Field{

@@ -27,34 +27,34 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerSimpleText(s)
-	registerImageContent(s)
-	registerAudioContent(s)
-	registerEmbeddedResource(s)
-	registerMixedContent(s)
-	registerAlwaysFail(s)
-	registerRoute(s)
-	registerElicitAccount(s)
-	registerElicitDefaults(s)
-	registerGreetUser(s)
-	registerGreetAfterProgress(s)
-	registerAskTwice(s)
-	registerKeepState(s)
-	registerRefuseAlteredState(s)
-	registerLogSteps(s)
-	registerLogOnce(s)
-	registerReportProgress(s)
-	registerAnnounceTools(s)
-	registerAnnouncePrompts(s)
-	registerTouchWatchedResource(s)
-	registerElicitChoices(s)
-	registerSample(s)
-	registerCapital(s)
-	registerNeedModel(s)
-	registerListRoots(s)
-	registerAskEveryone(s)
-	registerAskWhoeverCanAnswer(s)
-	registerGreet(s)
+	s.AddGeneratedTool(&simpleTextTool, handleSimpleText)
+	s.AddGeneratedTool(&imageContentTool, handleImageContent)
+	s.AddGeneratedTool(&audioContentTool, handleAudioContent)
+	s.AddGeneratedTool(&embeddedResourceTool, handleEmbeddedResource)
+	s.AddGeneratedTool(&mixedContentTool, handleMixedContent)
+	s.AddGeneratedTool(&alwaysFailTool, handleAlwaysFail)
+	s.AddGeneratedTool(&routeTool, handleRoute)
+	s.AddGeneratedTool(&elicitAccountTool, handleElicitAccount)
+	s.AddGeneratedTool(&elicitDefaultsTool, handleElicitDefaults)
+	s.AddGeneratedTool(&greetUserTool, handleGreetUser)
+	s.AddGeneratedTool(&greetAfterProgressTool, handleGreetAfterProgress)
+	s.AddGeneratedTool(&askTwiceTool, handleAskTwice)
+	s.AddGeneratedTool(&keepStateTool, handleKeepState)
+	s.AddGeneratedTool(&refuseAlteredStateTool, handleRefuseAlteredState)
+	s.AddGeneratedTool(&logStepsTool, handleLogSteps)
+	s.AddGeneratedTool(&logOnceTool, handleLogOnce)
+	s.AddGeneratedTool(&reportProgressTool, handleReportProgress)
+	s.AddGeneratedTool(&announceToolsTool, handleAnnounceTools)
+	s.AddGeneratedTool(&announcePromptsTool, handleAnnouncePrompts)
+	s.AddGeneratedTool(&touchWatchedResourceTool, handleTouchWatchedResource)
+	s.AddGeneratedTool(&elicitChoicesTool, handleElicitChoices)
+	s.AddGeneratedTool(&sampleTool, handleSample)
+	s.AddGeneratedTool(&capitalTool, handleCapital)
+	s.AddGeneratedTool(&needModelTool, handleNeedModel)
+	s.AddGeneratedTool(&listRootsTool, handleListRoots)
+	s.AddGeneratedTool(&askEveryoneTool, handleAskEveryone)
+	s.AddGeneratedTool(&askWhoeverCanAnswerTool, handleAskWhoeverCanAnswer)
+	s.AddGeneratedTool(&greetTool, handleGreet)
 	registerSlowCompute(s)
 	registerFailingJob(s)
 	registerProtocolErrorJob(s)
@@ -73,633 +73,633 @@ func RegisterMCP(s *mcp.Server) {
 	mcp.Must(mcpskills.Add(s, skills, mcpskills.Options{}))
 }
 
-func registerSimpleText(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_simple_text",
-		Description: "Returns one block of text.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := simpleText()
-		return mcp.TextResult(out), nil
-	}))
+var simpleTextTool = mcp.Tool{
+	Name:        "test_simple_text",
+	Description: "Returns one block of text.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerImageContent(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_image_content",
-		Description: "Returns a picture of one pixel.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := imageContent()
-		if err != nil {
-			return nil, err
-		}
-		return &mcp.ToolResult{Content: []mcp.Content{out}}, nil
-	}))
+func handleSimpleText(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := simpleText()
+	return mcp.TextResult(out), nil
 }
 
-func registerAudioContent(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_audio_content",
-		Description: "Returns a moment of silence.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := audioContent()
-		return &mcp.ToolResult{Content: []mcp.Content{out}}, nil
-	}))
+var imageContentTool = mcp.Tool{
+	Name:        "test_image_content",
+	Description: "Returns a picture of one pixel.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerEmbeddedResource(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_embedded_resource",
-		Description: "Returns a resource inside the result.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := embeddedResource()
-		return &mcp.ToolResult{Content: []mcp.Content{out}}, nil
-	}))
+func handleImageContent(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := imageContent()
+	if err != nil {
+		return nil, err
+	}
+	return &mcp.ToolResult{Content: []mcp.Content{out}}, nil
 }
 
-func registerMixedContent(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_multiple_content_types",
-		Description: "Returns text, a picture and a resource together.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := mixedContent()
-		if err != nil {
-			return nil, err
-		}
-		return &mcp.ToolResult{Content: out}, nil
-	}))
+var audioContentTool = mcp.Tool{
+	Name:        "test_audio_content",
+	Description: "Returns a moment of silence.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerAlwaysFail(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_error_handling",
-		Description: "Always fails, with an error that the model sees.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		return nil, alwaysFail()
-	}))
+func handleAudioContent(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := audioContent()
+	return &mcp.ToolResult{Content: []mcp.Content{out}}, nil
+}
+
+var embeddedResourceTool = mcp.Tool{
+	Name:        "test_embedded_resource",
+	Description: "Returns a resource inside the result.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleEmbeddedResource(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := embeddedResource()
+	return &mcp.ToolResult{Content: []mcp.Content{out}}, nil
+}
+
+var mixedContentTool = mcp.Tool{
+	Name:        "test_multiple_content_types",
+	Description: "Returns text, a picture and a resource together.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleMixedContent(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := mixedContent()
+	if err != nil {
+		return nil, err
+	}
+	return &mcp.ToolResult{Content: out}, nil
+}
+
+var alwaysFailTool = mcp.Tool{
+	Name:        "test_error_handling",
+	Description: "Always fails, with an error that the model sees.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleAlwaysFail(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	return nil, alwaysFail()
 }
 
 var routeArgsFields = []mcpjson.Field{
 	{Name: "region", Required: true},
 }
 
-func registerRoute(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "route",
-		Description: "Names the region that a call was routed to.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {
-				"region": {
-					"type": "string",
-					"description": "Where to run. A proxy can read it from a header.",
-					"x-mcp-header": "Region"
-				}
-			},
-			"required": ["region"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			region string
-		}
-		d := req.Decoder()
-		for fields := d.Object(routeArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "region":
-				args.region = d.String()
+var routeTool = mcp.Tool{
+	Name:        "route",
+	Description: "Names the region that a call was routed to.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {
+			"region": {
+				"type": "string",
+				"description": "Where to run. A proxy can read it from a header.",
+				"x-mcp-header": "Region"
 			}
+		},
+		"required": ["region"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleRoute(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		region string
+	}
+	d := req.Decoder()
+	for fields := d.Object(routeArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "region":
+			args.region = d.String()
 		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := route(args.region)
-		return mcp.TextResult(out), nil
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := route(args.region)
+	return mcp.TextResult(out), nil
 }
 
 var elicitAccountArgsFields = []mcpjson.Field{
 	{Name: "message", Required: true},
 }
 
-func registerElicitAccount(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_elicitation",
-		Description: "Asks the user for an account, and reports what they did.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"message": {"type": "string", "description": "What to show the user."}},
-			"required": ["message"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			message string
-		}
-		d := req.Decoder()
-		for fields := d.Object(elicitAccountArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "message":
-				args.message = d.String()
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := elicitAccount(ctx, args.message)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var elicitAccountTool = mcp.Tool{
+	Name:        "test_elicitation",
+	Description: "Asks the user for an account, and reports what they did.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"message": {"type": "string", "description": "What to show the user."}},
+		"required": ["message"],
+		"additionalProperties": false
+	}`),
 }
 
-func registerElicitDefaults(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_elicitation_sep1034_defaults",
-		Description: "Asks for a form in which every field has a default, and returns it.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {
-				"name": {"type": "string"},
-				"age": {"type": "integer"},
-				"score": {"type": "number"},
-				"status": {
-					"type": "string",
-					"description": "One of \"active\", \"inactive\", \"pending\"."
-				},
-				"verified": {"type": "boolean"}
+func handleElicitAccount(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		message string
+	}
+	d := req.Decoder()
+	for fields := d.Object(elicitAccountArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "message":
+			args.message = d.String()
+		}
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := elicitAccount(ctx, args.message)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var elicitDefaultsTool = mcp.Tool{
+	Name:        "test_elicitation_sep1034_defaults",
+	Description: "Asks for a form in which every field has a default, and returns it.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {
+			"name": {"type": "string"},
+			"age": {"type": "integer"},
+			"score": {"type": "number"},
+			"status": {
+				"type": "string",
+				"description": "One of \"active\", \"inactive\", \"pending\"."
 			},
-			"required": ["name", "age", "score", "status", "verified"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := elicitDefaults(ctx)
-		if err != nil {
-			return nil, err
-		}
-		e := req.Encoder()
-		encodeProfile(e, &out)
-		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+			"verified": {"type": "boolean"}
+		},
+		"required": ["name", "age", "score", "status", "verified"],
+		"additionalProperties": false
+	}`),
 }
 
-func registerGreetUser(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_elicitation",
-		Description: "Greets the user, after asking their name.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := greetUser(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleElicitDefaults(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := elicitDefaults(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e := req.Encoder()
+	encodeProfile(e, &out)
+	return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
 }
 
-func registerGreetAfterProgress(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_streaming_elicitation",
-		Description: "Reports progress and then asks the user's name, so the ask follows a stream.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := greetAfterProgress(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var greetUserTool = mcp.Tool{
+	Name:        "test_input_required_result_elicitation",
+	Description: "Greets the user, after asking their name.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerAskTwice(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_multi_round",
-		Description: "Asks two questions, the second after the first is answered.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := askTwice(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleGreetUser(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := greetUser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
-func registerKeepState(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_request_state",
-		Description: "Asks for consent. The answer comes back beside state that the server sealed.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := keepState(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var greetAfterProgressTool = mcp.Tool{
+	Name:        "test_streaming_elicitation",
+	Description: "Reports progress and then asks the user's name, so the ask follows a stream.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerRefuseAlteredState(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_tampered_state",
-		Description: "Asks for consent, for a client that will alter the state.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := refuseAlteredState(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleGreetAfterProgress(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := greetAfterProgress(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
-func registerLogSteps(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_tool_with_logging",
-		Description: "Logs three messages as it works.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := logSteps(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var askTwiceTool = mcp.Tool{
+	Name:        "test_input_required_result_multi_round",
+	Description: "Asks two questions, the second after the first is answered.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerLogOnce(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_logging_tool",
-		Description: "Logs one message, which only a client that asked for logs receives.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := logOnce(ctx)
-		return mcp.TextResult(out), nil
-	}))
+func handleAskTwice(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := askTwice(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
-func registerReportProgress(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_tool_with_progress",
-		Description: "Reports its progress three times.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := reportProgress(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var keepStateTool = mcp.Tool{
+	Name:        "test_input_required_result_request_state",
+	Description: "Asks for consent. The answer comes back beside state that the server sealed.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerAnnounceTools(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_trigger_tool_change",
-		Description: "Tells listening clients that the list of tools has changed.",
-		Hints:       mcp.ToolHints{Destructive: new(false)},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := announceTools(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleKeepState(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := keepState(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
-func registerAnnouncePrompts(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_trigger_prompt_change",
-		Description: "Tells listening clients that the list of prompts has changed.",
-		Hints:       mcp.ToolHints{Destructive: new(false)},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := announcePrompts(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var refuseAlteredStateTool = mcp.Tool{
+	Name:        "test_input_required_result_tampered_state",
+	Description: "Asks for consent, for a client that will alter the state.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerTouchWatchedResource(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "touch_watched_resource",
-		Description: "Tells subscribed clients that test://watched-resource has changed.",
-		Hints:       mcp.ToolHints{Destructive: new(false)},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := touchWatchedResource(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleRefuseAlteredState(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := refuseAlteredState(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
-func registerElicitChoices(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_elicitation_sep1330_enums",
-		Description: "Asks for a form with each of the five ways to offer a choice.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := elicitChoices(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var logStepsTool = mcp.Tool{
+	Name:        "test_tool_with_logging",
+	Description: "Logs three messages as it works.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleLogSteps(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := logSteps(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var logOnceTool = mcp.Tool{
+	Name:        "test_logging_tool",
+	Description: "Logs one message, which only a client that asked for logs receives.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleLogOnce(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := logOnce(ctx)
+	return mcp.TextResult(out), nil
+}
+
+var reportProgressTool = mcp.Tool{
+	Name:        "test_tool_with_progress",
+	Description: "Reports its progress three times.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleReportProgress(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := reportProgress(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var announceToolsTool = mcp.Tool{
+	Name:        "test_trigger_tool_change",
+	Description: "Tells listening clients that the list of tools has changed.",
+	Hints:       mcp.ToolHints{Destructive: new(false)},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleAnnounceTools(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := announceTools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var announcePromptsTool = mcp.Tool{
+	Name:        "test_trigger_prompt_change",
+	Description: "Tells listening clients that the list of prompts has changed.",
+	Hints:       mcp.ToolHints{Destructive: new(false)},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleAnnouncePrompts(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := announcePrompts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var touchWatchedResourceTool = mcp.Tool{
+	Name:        "touch_watched_resource",
+	Description: "Tells subscribed clients that test://watched-resource has changed.",
+	Hints:       mcp.ToolHints{Destructive: new(false)},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleTouchWatchedResource(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := touchWatchedResource(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var elicitChoicesTool = mcp.Tool{
+	Name:        "test_elicitation_sep1330_enums",
+	Description: "Asks for a form with each of the five ways to offer a choice.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleElicitChoices(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := elicitChoices(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
 var sampleArgsFields = []mcpjson.Field{
 	{Name: "prompt", Required: true},
 }
 
-func registerSample(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_sampling",
-		Description: "Puts a prompt to the client's model.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"prompt": {"type": "string", "description": "What to ask the model."}},
-			"required": ["prompt"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			prompt string
-		}
-		d := req.Decoder()
-		for fields := d.Object(sampleArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "prompt":
-				args.prompt = d.String()
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := sample(ctx, args.prompt)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var sampleTool = mcp.Tool{
+	Name:        "test_sampling",
+	Description: "Puts a prompt to the client's model.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"prompt": {"type": "string", "description": "What to ask the model."}},
+		"required": ["prompt"],
+		"additionalProperties": false
+	}`),
 }
 
-func registerCapital(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_sampling",
-		Description: "Asks the client's model for the capital of France.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
+func handleSample(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		prompt string
+	}
+	d := req.Decoder()
+	for fields := d.Object(sampleArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "prompt":
+			args.prompt = d.String()
 		}
-		out, err := capital(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := sample(ctx, args.prompt)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
-func registerNeedModel(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_missing_capability",
-		Description: "Needs the client's model, so a client that has none is refused.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := needModel(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var capitalTool = mcp.Tool{
+	Name:        "test_input_required_result_sampling",
+	Description: "Asks the client's model for the capital of France.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerListRoots(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_list_roots",
-		Description: "Lists the folders that the client lets the server work in.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := listRoots(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleCapital(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := capital(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
-func registerAskEveryone(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_multiple_inputs",
-		Description: "Asks the user, the model and the client, all in one round.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := askEveryone(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+var needModelTool = mcp.Tool{
+	Name:        "test_missing_capability",
+	Description: "Needs the client's model, so a client that has none is refused.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerAskWhoeverCanAnswer(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "test_input_required_result_capabilities",
-		Description: "Gets a greeting in whichever way the client supports.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := askWhoeverCanAnswer(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleNeedModel(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := needModel(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var listRootsTool = mcp.Tool{
+	Name:        "test_input_required_result_list_roots",
+	Description: "Lists the folders that the client lets the server work in.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleListRoots(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := listRoots(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var askEveryoneTool = mcp.Tool{
+	Name:        "test_input_required_result_multiple_inputs",
+	Description: "Asks the user, the model and the client, all in one round.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleAskEveryone(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := askEveryone(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var askWhoeverCanAnswerTool = mcp.Tool{
+	Name:        "test_input_required_result_capabilities",
+	Description: "Gets a greeting in whichever way the client supports.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleAskWhoeverCanAnswer(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := askWhoeverCanAnswer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
 var greetArgsFields = []mcpjson.Field{
 	{Name: "name", Required: true},
 }
 
-func registerGreet(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "greet",
-		Description: "Greets someone at once, never as a task.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"name": {"type": "string", "description": "Whom to greet."}},
-			"required": ["name"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			name string
+var greetTool = mcp.Tool{
+	Name:        "greet",
+	Description: "Greets someone at once, never as a task.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"name": {"type": "string", "description": "Whom to greet."}},
+		"required": ["name"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleGreet(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		name string
+	}
+	d := req.Decoder()
+	for fields := d.Object(greetArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "name":
+			args.name = d.String()
 		}
-		d := req.Decoder()
-		for fields := d.Object(greetArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "name":
-				args.name = d.String()
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := greet(args.name)
-		return mcp.TextResult(out), nil
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := greet(args.name)
+	return mcp.TextResult(out), nil
 }
 
 func registerSlowCompute(s *mcp.Server) {

@@ -22,7 +22,7 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerAdd(s)
+	s.AddGeneratedTool(&addTool, handleAdd)
 }
 
 var addArgsFields = []mcpjson.Field{
@@ -30,43 +30,43 @@ var addArgsFields = []mcpjson.Field{
 	{Name: "b", Required: true},
 }
 
-func registerAdd(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "add",
-		Description: "Add returns the sum of two integers.",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
-			"required": ["a", "b"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "integer"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			a int
-			b int
+var addTool = mcp.Tool{
+	Name:        "add",
+	Description: "Add returns the sum of two integers.",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
+		"required": ["a", "b"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "integer"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleAdd(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		a int
+		b int
+	}
+	d := req.Decoder()
+	for fields := d.Object(addArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "a":
+			args.a = mcpjson.Int[int](d)
+		case "b":
+			args.b = mcpjson.Int[int](d)
 		}
-		d := req.Decoder()
-		for fields := d.Object(addArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "a":
-				args.a = mcpjson.Int[int](d)
-			case "b":
-				args.b = mcpjson.Int[int](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Add(args.a, args.b)
-		e := req.Encoder()
-		e.Int(int64(out))
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Add(args.a, args.b)
+	e := req.Encoder()
+	e.Int(int64(out))
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 }

@@ -30,48 +30,48 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerSaveText(s)
+	s.AddGeneratedTool(&saveTextTool, handleSaveText)
 	registerNews(s)
 	registerWeeklyDigest(s)
 }
 
-func registerSaveText(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "save_text",
-		Title:       "Save text",
-		Description: "SaveText saves text to a file in the server's folder.",
-		Hints:       mcp.ToolHints{OpenWorld: new(false)},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "A File is text to be saved.",
-			"properties": {
-				"name": {
-					"type": "string",
-					"description": "The file's name, such as \"digest.md\". It may be in a subfolder that exists.",
-					"minLength": 1
-				},
-				"text": {"type": "string", "description": "What to write in it."},
-				"overwrite": {
-					"type": "boolean",
-					"description": "Whether to replace a file that has the name already."
-				}
+var saveTextTool = mcp.Tool{
+	Name:        "save_text",
+	Title:       "Save text",
+	Description: "SaveText saves text to a file in the server's folder.",
+	Hints:       mcp.ToolHints{OpenWorld: new(false)},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "A File is text to be saved.",
+		"properties": {
+			"name": {
+				"type": "string",
+				"description": "The file's name, such as \"digest.md\". It may be in a subfolder that exists.",
+				"minLength": 1
 			},
-			"required": ["name", "text"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args File
-		d := req.Decoder()
-		decodeFile(d, &args)
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := SaveText(args)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+			"text": {"type": "string", "description": "What to write in it."},
+			"overwrite": {
+				"type": "boolean",
+				"description": "Whether to replace a file that has the name already."
+			}
+		},
+		"required": ["name", "text"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleSaveText(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args File
+	d := req.Decoder()
+	decodeFile(d, &args)
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := SaveText(args)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
 }
 
 var newsArgsFields = []mcpjson.Field{

@@ -128,18 +128,15 @@ func TestHandWrittenHandlerNeverRunsAgain(t *testing.T) {
 	s, runs := newServer(mcp.Options{}), 0
 	actFirst := func(ctx context.Context, req *mcp.Request) (string, error) { runs++; return pageSize(ctx, req) }
 	addTool(s, "page", actFirst)
-	mcp.Must(s.AddSyncTool(mcp.Tool{Name: "sync"}, textHandler(actFirst)))
 	mcp.Must(s.AddPrompt(mcp.Prompt{Name: "page"}, func(ctx context.Context, req *mcp.Request) (*mcp.PromptResult, error) {
 		_, err := actFirst(ctx, req)
 		return nil, err
 	}))
 	p := connect(t, s, handshake, "{}")
-	for _, name := range []string{"page", "sync"} {
-		says(t, p.call(name, `{"limit":""}`), "error: Invalid arguments for "+name+":\n- limit: must be an integer, got \"\"")
-	}
+	says(t, p.call("page", `{"limit":""}`), "error: Invalid arguments for page:\n- limit: must be an integer, got \"\"")
 	p.fails("prompts/get", `"name":"page","arguments":{"limit":"null"}`, mcp.CodeInvalidParams, "must be an integer")
-	if runs != 3 {
-		t.Errorf("3 requests made %d runs", runs)
+	if runs != 2 {
+		t.Errorf("2 requests made %d runs", runs)
 	}
 }
 

@@ -15,6 +15,36 @@ func refused(t *testing.T, err error, want string) {
 	}
 }
 
+func TestServersShareNothingOfAGeneratedTool(t *testing.T) {
+	const schema = `{ "type": "object" }`
+	tool := mcp.Tool{Name: "page", Hints: mcp.ToolHints{OpenWorld: new(true)}, InputSchema: mcpjson.Raw(schema)}
+	edited, other := newServer(mcp.Options{}), newServer(mcp.Options{})
+	edited.AddGeneratedTool(&tool, textHandler(echo))
+	mcp.Must(edited.EditTool("page", func(tool *mcp.Tool) { *tool.Hints.OpenWorld, tool.Title = false, "Page" }))
+	other.AddGeneratedTool(&tool, textHandler(echo))
+	says(t, connect(t, other, modern, "{}").call("page", "{}"), "{}")
+	if tool.Title != "" || !*tool.Hints.OpenWorld || string(tool.InputSchema) != schema {
+		t.Errorf("the variable became %+v", tool)
+	}
+}
+
+func TestGeneratedToolPanicsIfItCannotBeAdded(t *testing.T) {
+	for want, tool := range map[string]mcp.Tool{
+		"add it with AddTool":     {Name: "job", Task: mcp.TaskOptional},
+		`cannot add tool "taken"`: {Name: "taken"},
+	} {
+		s := newServer(mcp.Options{})
+		addTool(s, "taken", echo)
+		func() {
+			defer func() {
+				err, _ := recover().(error)
+				refused(t, err, want)
+			}()
+			s.AddGeneratedTool(&tool, textHandler(echo))
+		}()
+	}
+}
+
 func TestEditedFeatureKeepsItsHandlerAndPlace(t *testing.T) {
 	s := newServer(mcp.Options{})
 	addTool(s, "second", echo)

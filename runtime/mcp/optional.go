@@ -40,11 +40,14 @@ var optionalCodec atomic.Pointer[jsonCodec]
 // use for its value, which are usually json.Marshal and json.Unmarshal. This
 // package cannot import those, since every server would then link them.
 //
-// Few programs need call it. Importing mcpclient or mcptest does, and so does
-// the generated code of a package that imports encoding/json. Without it the
-// methods handle a string, bool, int, int32, int64, float64, []string, or a type
-// with JSON or text methods, and return an error for any other. Generated
-// decoders and encoders use neither the methods nor these functions.
+// It is mainly for generated code, which calls it in a package that imports
+// encoding/json; importing mcpclient or mcptest calls it too. Call it yourself only
+// if one of the methods returns an error that says to. The last call holds for the
+// whole program, and neither function may be nil.
+//
+// Until it is called the methods handle a string, bool, int, int32, int64, float64,
+// []string, or a type with JSON or text methods. Generated decoders and encoders
+// use neither the methods nor these functions.
 func SetOptionalCodec(marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) {
 	optionalCodec.Store(&jsonCodec{marshal, unmarshal})
 }

@@ -18,6 +18,8 @@ var errNoHandler = errors.New("its handler is nil")
 
 // Must panics if err is not nil. It is for adding features whose names are
 // fixed in the program, as generated code does.
+//
+//go:noinline
 func Must(err error) {
 	if err != nil {
 		panic(err)
@@ -34,14 +36,19 @@ func (s *Server) AddTool(t Tool, handler ToolHandler) error {
 	}})
 }
 
-// AddSyncTool is [Server.AddTool] for a tool whose Task is [TaskNever], and fails
-// for any other. Generated code uses it, so that a stdio server which has no tasks
-// does not link them.
-func (s *Server) AddSyncTool(t Tool, handler ToolHandler) error {
+// AddGeneratedTool is for generated code alone; programs call [Server.AddTool].
+// It adds a copy of a tool that is never a task, so that a server of such tools
+// does not link tasks. The handler must decode the arguments before it does
+// anything else, as it is run again if they need more repair.
+//
+// It panics where AddTool would fail, and if t.Task is not [TaskNever].
+//
+//go:noinline
+func (s *Server) AddGeneratedTool(t *Tool, handler ToolHandler) {
 	if t.Task != TaskNever {
-		return fmt.Errorf("cannot add tool %q: it runs as a task, so add it with AddTool", t.Name)
+		panic(fmt.Errorf("cannot add tool %q: it runs as a task, so add it with AddTool", t.Name))
 	}
-	return s.add(&entry{Feature: Feature{Tool: &t}, handlers: handlers{tool: handler, generated: calledByGeneratedCode(), prepare: prepareTool}})
+	Must(s.add(&entry{Feature: Feature{Tool: new(*t)}, handlers: handlers{tool: handler, generated: true, prepare: prepareTool}}))
 }
 
 // AddResource adds a resource or a template, before or while serving; clients

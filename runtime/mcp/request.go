@@ -59,6 +59,8 @@ func (r *Request) Decoder() *mcpjson.Decoder {
 }
 
 // Encoder returns an empty encoder, whose bytes may be used in the result.
+//
+//go:noinline
 func (r *Request) Encoder() *mcpjson.Encoder {
 	e := &r.buffers().Encoder
 	e.Reset()

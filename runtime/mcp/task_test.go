@@ -156,11 +156,10 @@ func TestReplicaThatHidesAToolHidesItsTasks(t *testing.T) {
 	replica().fails("tasks/update", id+`,"inputResponses":{}`, mcp.CodeInvalidParams, "unknown")
 }
 
-func TestSyncToolIsNoTaskUntilAnEditMakesItOne(t *testing.T) {
+func TestGeneratedToolIsNoTaskUntilAnEditMakesItOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := mcp.NewServer(mcp.Options{})
-		refused(t, s.AddSyncTool(mcp.Tool{Name: "job", Task: mcp.TaskOptional}, textHandler(echo)), "add it with AddTool")
-		mcp.Must(s.AddSyncTool(mcp.Tool{Name: "job"}, textHandler(echo)))
+		s.AddGeneratedTool(&mcp.Tool{Name: "job"}, textHandler(echo))
 		p := connect(t, s, modern, withTasks)
 		says(t, p.call("job", "{}"), "{}")
 		mcp.Must(s.EditTool("job", func(tool *mcp.Tool) { tool.Task = mcp.TaskOptional }))
@@ -173,7 +172,7 @@ func TestReplicaWithNoTaskToolServesAnothersTasks(t *testing.T) {
 		shared := mcp.Options{Backend: new(store.Memory), StateKey: make([]byte, 32)}
 		first, second := mcp.NewServer(shared), mcp.NewServer(shared)
 		mcp.Must(first.AddTool(mcp.Tool{Name: "job", Task: mcp.TaskRequired}, textHandler(echo)))
-		mcp.Must(second.AddSyncTool(mcp.Tool{Name: "other"}, textHandler(echo)))
+		second.AddGeneratedTool(&mcp.Tool{Name: "other"}, textHandler(echo))
 		connect(t, second, modern, withTasks).status(connect(t, first, modern, withTasks).startTask(""), "completed")
 	})
 }

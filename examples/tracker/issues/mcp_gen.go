@@ -30,7 +30,7 @@ func RegisterMCP(s *mcp.Server, store *Store) {
 }
 
 func registerCreateIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "create_issue",
 		Description: "CreateIssue files a new, open issue.",
 		Toolset:     "edit",
@@ -93,7 +93,7 @@ func registerCreateIssue(s *mcp.Server, store *Store) {
 		e := req.Encoder()
 		encodeIssue(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var getIssueArgsFields = []mcpjson.Field{
@@ -101,7 +101,7 @@ var getIssueArgsFields = []mcpjson.Field{
 }
 
 func registerGetIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "get_issue",
 		Description: "GetIssue returns one issue.",
 		Toolset:     "browse",
@@ -157,11 +157,11 @@ func registerGetIssue(s *mcp.Server, store *Store) {
 		e := req.Encoder()
 		encodeIssue(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerSearchIssues(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "search_issues",
 		Description: "SearchIssues lists the issues that match a filter, oldest first.",
 		Toolset:     "browse",
@@ -254,11 +254,11 @@ func registerSearchIssues(s *mcp.Server, store *Store) {
 		e := req.Encoder()
 		encodePage(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerCountIssues(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "count_issues",
 		Description: "CountIssues counts the issues that match a filter, by status.",
 		Toolset:     "browse",
@@ -341,7 +341,7 @@ func registerCountIssues(s *mcp.Server, store *Store) {
 			e.Int(int64(item))
 		}
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var updateIssueArgsFields = []mcpjson.Field{
@@ -350,7 +350,7 @@ var updateIssueArgsFields = []mcpjson.Field{
 }
 
 func registerUpdateIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "update_issue",
 		Description: "UpdateIssue makes changes to an issue, in order.",
 		Toolset:     "edit",
@@ -483,7 +483,7 @@ func registerUpdateIssue(s *mcp.Server, store *Store) {
 		e := req.Encoder()
 		encodeIssue(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var deleteIssueArgsFields = []mcpjson.Field{
@@ -491,7 +491,7 @@ var deleteIssueArgsFields = []mcpjson.Field{
 }
 
 func registerDeleteIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "delete_issue",
 		Description: "DeleteIssue removes an issue for good, once the user has confirmed.",
 		Toolset:     "admin",
@@ -521,11 +521,11 @@ func registerDeleteIssue(s *mcp.Server, store *Store) {
 			return nil, err
 		}
 		return mcp.TextResult(out), nil
-	}))
+	})
 }
 
 func registerShowBoard(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "show_board",
 		Description: "ShowBoard shows the issues by status, most urgent first.",
 		Toolset:     "browse",
@@ -606,7 +606,7 @@ func registerShowBoard(s *mcp.Server, store *Store) {
 		e := req.Encoder()
 		encodeBoard(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var moveIssueArgsFields = []mcpjson.Field{
@@ -615,7 +615,7 @@ var moveIssueArgsFields = []mcpjson.Field{
 }
 
 func registerMoveIssue(s *mcp.Server, store *Store) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "move_issue",
 		Description: "MoveIssue gives an issue a new status.",
 		Toolset:     "edit",
@@ -652,7 +652,7 @@ func registerMoveIssue(s *mcp.Server, store *Store) {
 			return nil, err
 		}
 		return nil, store.MoveIssue(args.id, args.status)
-	}))
+	})
 }
 
 func registerBoardView(s *mcp.Server) {

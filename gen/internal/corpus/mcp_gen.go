@@ -57,7 +57,7 @@ func RegisterMCP(s *mcp.Server, relay *Relay) {
 }
 
 func registerClosed(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "closed",
 		Description: "Closed relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -240,11 +240,11 @@ func registerClosed(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeClosed(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerScalars(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "scalars",
 		Description: "Scalars relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -352,11 +352,11 @@ func registerScalars(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeScalars(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerContainers(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "containers",
 		Description: "Containers relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -666,11 +666,11 @@ func registerContainers(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeContainers(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerEmbedding(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "embedding",
 		Description: "Embedding relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -724,11 +724,11 @@ func registerEmbedding(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeEmbedding(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerOmitting(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "omitting",
 		Description: "Omitting relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -862,11 +862,11 @@ func registerOmitting(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeOmitting(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerQuoting(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "quoting",
 		Description: "Quoting relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -911,11 +911,11 @@ func registerQuoting(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeQuoting(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerGenerics(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "generics",
 		Description: "Generics relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1069,11 +1069,11 @@ func registerGenerics(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeGenerics(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerTree(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "tree",
 		Description: "Tree relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1174,11 +1174,11 @@ func registerTree(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeTree(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerMethods(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "methods",
 		Description: "Methods relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1241,11 +1241,11 @@ func registerMethods(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeMethods(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerLoose(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "loose",
 		Description: "Loose relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1287,11 +1287,11 @@ func registerLoose(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeLoose(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerTagged(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "tagged",
 		Description: "Tagged relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1369,11 +1369,11 @@ func registerTagged(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeTagged(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerBounded(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "bounded",
 		Description: "Bounded relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1509,11 +1509,11 @@ func registerBounded(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeBounded(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerDefaults(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "defaults",
 		Description: "Defaults relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1607,7 +1607,7 @@ func registerDefaults(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeDefaults(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var presetsArgsFields = []mcpjson.Field{
@@ -1615,7 +1615,7 @@ var presetsArgsFields = []mcpjson.Field{
 }
 
 func registerPresets(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "presets",
 		Description: "Presets relays a list of what has defaults, which is far larger than its JSON.",
 		InputSchema: mcpjson.Raw(`{
@@ -1742,11 +1742,11 @@ func registerPresets(s *mcp.Server, relay *Relay) {
 		}
 		e.EndArray()
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerEnums(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "enums",
 		Description: "Enums relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1831,11 +1831,11 @@ func registerEnums(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeEnums(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerDrawing(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "drawing",
 		Description: "Drawing relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -1950,11 +1950,11 @@ func registerDrawing(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeDrawing(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerTimes(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "times",
 		Description: "Times relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2010,11 +2010,11 @@ func registerTimes(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeTimes(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerWide(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "wide",
 		Description: "Wide relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2217,11 +2217,11 @@ func registerWide(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeWide(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerConverting(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "converting",
 		Description: "Converting relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2401,11 +2401,11 @@ func registerConverting(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeConverting(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerRow(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "row",
 		Description: "Row relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2478,11 +2478,11 @@ func registerRow(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeRow(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerPatch(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "patch",
 		Description: "Patch relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2565,11 +2565,11 @@ func registerPatch(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodePatch(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerRename(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "rename",
 		Description: "Rename relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2595,11 +2595,11 @@ func registerRename(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeRename(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerUntagged(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "untagged",
 		Description: "Untagged relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -2714,11 +2714,11 @@ func registerUntagged(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeUntagged(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerPointer(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "pointer",
 		Description: "Pointer returns a pointer, which may be nil.",
 		InputSchema: mcpjson.Raw(`{
@@ -2749,7 +2749,7 @@ func registerPointer(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodePoint(e, out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var listArgsFields = []mcpjson.Field{
@@ -2757,7 +2757,7 @@ var listArgsFields = []mcpjson.Field{
 }
 
 func registerList(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list",
 		Description: "List returns a value that is not an object.",
 		InputSchema: mcpjson.Raw(`{
@@ -2829,7 +2829,7 @@ func registerList(s *mcp.Server, relay *Relay) {
 		}
 		e.EndArray()
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var maybeArgsFields = []mcpjson.Field{
@@ -2837,7 +2837,7 @@ var maybeArgsFields = []mcpjson.Field{
 }
 
 func registerMaybe(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "maybe",
 		Description: "Maybe returns a value that may be null.",
 		InputSchema: mcpjson.Raw(`{
@@ -2873,7 +2873,7 @@ func registerMaybe(s *mcp.Server, relay *Relay) {
 			e.Int(int64(*out))
 		}
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var tableArgsFields = []mcpjson.Field{
@@ -2881,7 +2881,7 @@ var tableArgsFields = []mcpjson.Field{
 }
 
 func registerTable(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "table",
 		Description: "Table returns a map.",
 		InputSchema: mcpjson.Raw(`{
@@ -2994,11 +2994,11 @@ func registerTable(s *mcp.Server, relay *Relay) {
 			}
 		}
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerNames(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "names",
 		Description: "Names returns a type that is never an argument.",
 		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
@@ -3024,11 +3024,11 @@ func registerNames(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeNames(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerHiding(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "hiding",
 		Description: "Hiding relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -3095,11 +3095,11 @@ func registerHiding(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeHiding(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerShowing(s *mcp.Server, relay *Relay) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "showing",
 		Description: "Showing relays its argument.",
 		InputSchema: mcpjson.Raw(`{
@@ -3174,7 +3174,7 @@ func registerShowing(s *mcp.Server, relay *Relay) {
 		e := req.Encoder()
 		encodeShowing(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var closedFields = []mcpjson.Field{

@@ -6,10 +6,10 @@
 package emit
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -46,16 +46,7 @@ func (g *generator) render(f *jen.File) ([]byte, error) {
 		g.pending[i]()
 	}
 	f.Add(g.importBlock())
-	for _, decl := range g.decls {
-		f.Line().Add(decl)
-	}
-	var out bytes.Buffer
-	if err := f.Render(&out); err != nil {
-		// jennifer's message goes on to quote the whole file.
-		first, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, fmt.Errorf("generated code does not parse, which is a bug in mcpgen: %s", first)
-	}
-	return out.Bytes(), nil
+	return formatFile(f, g.decls)
 }
 
 type generator struct {
@@ -72,6 +63,7 @@ type generator struct {
 	textArgs  map[*model.Type]bool // the arguments of prompts and resources
 
 	defaultCounts     map[*model.Field]int
+	fieldOrders       map[reflect.Type][]reflect.StructField
 	setsOptionalCodec bool
 }
 
@@ -91,6 +83,7 @@ func newGenerator(pkg *model.Package) *generator {
 		textArgs:  map[*model.Type]bool{},
 
 		defaultCounts: map[*model.Field]int{},
+		fieldOrders:   map[reflect.Type][]reflect.StructField{},
 	}
 	for _, r := range pkg.Receivers {
 		g.receivers[r] = g.claim(lowerFirst(r.Name))

@@ -21,11 +21,11 @@ func withTaken(names ...string) *model.Package {
 }
 
 func TestGeneratedNamesGiveWayToTheUsers(t *testing.T) {
-	source, err := emit.File(withTaken("mcp", "ctx", "registerPing"))
+	source, err := emit.File(withTaken("mcp", "ctx", "handlePing", "pingTool"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`mcp2 "` + model.MCPPath, "Ping(ctx2)", "func registerPing2(s *mcp2.Server)"} {
+	for _, want := range []string{`mcp2 "` + model.MCPPath, "Ping(ctx2)", "s.AddGeneratedTool(&pingTool2, handlePing2)"} {
 		if !strings.Contains(string(source), want) {
 			t.Errorf("no %s in\n%s", want, source)
 		}

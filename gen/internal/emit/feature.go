@@ -11,19 +11,23 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 )
 
+// addGenerated adds a tool that is never a task.
+const addGenerated = "AddGeneratedTool"
+
 // A registration is one feature on its way to AddTool, AddResource or AddPrompt.
 type registration struct {
 	kind   string // Tool, Resource or Prompt
-	add    string // the server's method
+	add    string // the server's method, which returns an error unless it is addGenerated
 	title  string // names what is declared for it
 	fields keyed
 	funcs  []*model.Func // all that it calls
 }
 
-// newRegistration starts with the fields of an mcp.Tool, mcp.Resource or mcp.Prompt.
-func (g *generator) newRegistration(goName string, feature reflect.Value) *registration {
+// newRegistration starts with the fields of an mcp.Tool, mcp.Resource or mcp.Prompt,
+// which are indented by that many tabs.
+func (g *generator) newRegistration(goName string, feature reflect.Value, indent int) *registration {
 	kind := feature.Type().Name()
-	return &registration{kind: kind, add: "Add" + kind, title: camel(goName), fields: g.fieldsOf(feature)}
+	return &registration{kind: kind, add: "Add" + kind, title: camel(goName), fields: g.fieldsAt(feature, indent)}
 }
 
 // register declares the function that adds a feature, and returns a call of it.
@@ -33,14 +37,33 @@ func (g *generator) register(r *registration, body block) jen.Code {
 		return !slices.ContainsFunc(r.funcs, func(f *model.Func) bool { return f.Receiver == receiver })
 	})
 	params, args := g.dependencies(receivers)
-	handler := jen.Func().
-		Params(g.local("ctx").Add(g.qual("context", "Context")), g.local("req").Op("*").Add(g.mcp("Request"))).
+	feature, handler := g.mcp(r.kind).Add(lines(r.fields...)), jen.Func().Add(g.handlerOf(r, body))
+	name := g.claim("register" + r.title)
+	add := g.local("s").Dot(r.add)
+	if r.add == addGenerated {
+		add.Call(jen.Op("&").Add(feature), handler)
+	} else {
+		add = g.mcp("Must").Call(add.Call(feature, handler))
+	}
+	g.declare(jen.Func().Id(name).Params(params...).Block(add))
+	return jen.Id(name).Call(args...)
+}
+
+// registerStatic declares a tool as a variable and a function, and returns the call
+// that adds them. The compiler lays such a variable out as data, which costs it
+// far less than the code that would fill one in.
+func (g *generator) registerStatic(r *registration, body block) jen.Code {
+	tool, handler := g.claim(lowerFirst(r.title+"Tool")), g.claim("handle"+r.title)
+	g.declare(jen.Var().Id(tool).Op("=").Add(g.mcp("Tool"), lines(r.fields...)))
+	g.declare(jen.Func().Id(handler).Add(g.handlerOf(r, body)))
+	return g.local("s").Dot(addGenerated).Call(jen.Op("&").Id(tool), jen.Id(handler))
+}
+
+// handlerOf is the signature and the body of a feature's handler.
+func (g *generator) handlerOf(r *registration, body block) jen.Code {
+	return jen.Params(g.local("ctx").Add(g.qual("context", "Context")), g.local("req").Op("*").Add(g.mcp("Request"))).
 		Params(jen.Op("*").Add(g.mcp(r.kind+"Result")), jen.Id("error")).
 		Block(body...)
-	name := g.claim("register" + r.title)
-	g.declare(jen.Func().Id(name).Params(params...).Block(
-		g.mcp("Must").Call(g.local("s").Dot(r.add).Call(g.mcp(r.kind).Add(lines(r.fields...)), handler))))
-	return jen.Id(name).Call(args...)
 }
 
 func (g *generator) tool(t *model.Tool) jen.Code {
@@ -48,7 +71,16 @@ func (g *generator) tool(t *model.Tool) jen.Code {
 	if t.App != "" {
 		tool.Meta = nil // it is set below
 	}
-	r := g.newRegistration(t.Handler.Name, reflect.ValueOf(tool))
+	// A view needs the server, and a rate has state of its own in each server.
+	static := t.Handler.Receiver == nil && t.App == "" && t.Rate.Count == 0 && tool.Task == mcp.TaskNever
+	indent := featureIndent
+	if static {
+		indent = 1
+	}
+	r := g.newRegistration(t.Handler.Name, reflect.ValueOf(tool), indent)
+	if static {
+		return g.registerStatic(r, g.handler(r, t.Handler))
+	}
 	if t.App != "" {
 		r.fields.set("Meta", g.appMeta(t))
 	}
@@ -56,7 +88,7 @@ func (g *generator) tool(t *model.Tool) jen.Code {
 		r.fields.set("Hooks", g.rateLimit(t.Rate))
 	}
 	if tool.Task == mcp.TaskNever {
-		r.add = "AddSyncTool"
+		r.add = addGenerated
 	}
 	return g.register(r, g.handler(r, t.Handler))
 }
@@ -71,7 +103,7 @@ func (g *generator) resource(res *model.Resource) jen.Code {
 	} else {
 		goName = res.Handler.Name
 	}
-	r := g.newRegistration(goName, reflect.ValueOf(listing.Resource(res)))
+	r := g.newRegistration(goName, reflect.ValueOf(listing.Resource(res)), featureIndent)
 	if res.List != nil {
 		r.fields.set("List", g.lister(r, res.List))
 	}
@@ -89,7 +121,7 @@ func (g *generator) resource(res *model.Resource) jen.Code {
 }
 
 func (g *generator) prompt(p *model.Prompt) jen.Code {
-	r := g.newRegistration(p.Handler.Name, reflect.ValueOf(listing.Prompt(p)))
+	r := g.newRegistration(p.Handler.Name, reflect.ValueOf(listing.Prompt(p)), featureIndent)
 	g.completers(r, p.Completers)
 	return g.register(r, g.handler(r, p.Handler))
 }

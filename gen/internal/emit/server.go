@@ -11,7 +11,7 @@ import (
 )
 
 // server writes main, NewMCPServer and RegisterMCP, as far as they are wanted,
-// and then a function that registers each feature.
+// and then the declarations of each feature.
 func (g *generator) server() {
 	pkg := g.pkg
 	params, args := g.dependencies(pkg.Receivers)

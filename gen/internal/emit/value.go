@@ -21,9 +21,29 @@ var taskModeNames = map[mcp.TaskMode]string{
 	mcp.TaskOptional: "TaskOptional", mcp.TaskRequired: "TaskRequired", mcp.TaskManual: "TaskManual",
 }
 
-// fieldsOf writes the fields of a runtime struct that are not zero. JSON comes
-// last, as it takes many lines.
-func (g *generator) fieldsOf(v reflect.Value) (k keyed) {
+// featureIndent is the tabs before a field of the argument of AddTool.
+const featureIndent = 2
+
+// fieldsOf writes the fields of a runtime struct that are not zero.
+func (g *generator) fieldsOf(v reflect.Value) keyed { return g.fieldsAt(v, featureIndent) }
+
+// fieldsAt is fieldsOf for fields that are indented by that many tabs.
+func (g *generator) fieldsAt(v reflect.Value, indent int) (k keyed) {
+	for _, f := range g.fieldOrder(v.Type()) {
+		switch field := v.FieldByIndex(f.Index); {
+		case field.IsZero():
+		case f.Type == reflect.TypeFor[mcpjson.Raw]():
+			k.set(f.Name, g.schemaLiteral(field.Bytes(), indent))
+		default:
+			k.set(f.Name, g.value(field))
+		}
+	}
+	return k
+}
+
+// fieldOrder sorts a struct's fields for a literal. JSON comes last, as it takes
+// many lines.
+func (g *generator) fieldOrder(t reflect.Type) []reflect.StructField {
 	rank := func(f reflect.StructField) int {
 		if i := slices.Index(leadingFields, f.Name); i >= 0 {
 			return i
@@ -33,16 +53,13 @@ func (g *generator) fieldsOf(v reflect.Value) (k keyed) {
 		}
 		return len(leadingFields)
 	}
-	for _, f := range slices.SortedStableFunc(v.Type().Fields(), func(a, b reflect.StructField) int { return rank(a) - rank(b) }) {
-		if field := v.FieldByIndex(f.Index); !field.IsZero() {
-			k.set(f.Name, g.value(field))
-		}
+	if g.fieldOrders[t] == nil {
+		g.fieldOrders[t] = slices.SortedStableFunc(t.Fields(), func(a, b reflect.StructField) int { return rank(a) - rank(b) })
 	}
-	return k
+	return g.fieldOrders[t]
 }
 
 func (g *generator) value(v reflect.Value) jen.Code {
-	const featureIndent = 2 // tabs before a field of the argument of AddTool
 	switch value := v.Interface().(type) {
 	case mcpjson.Raw:
 		return g.schemaLiteral(value, featureIndent)

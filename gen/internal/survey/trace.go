@@ -161,7 +161,7 @@ func (t *trace) selector(n *ast.SelectorExpr, imports map[string]string) {
 // names, but ours come with the runtime's import and never take a literal.
 func (t *trace) call(n *ast.CallExpr, imports map[string]string) {
 	method, ok := n.Fun.(*ast.SelectorExpr)
-	if !ok || len(n.Args) != 2 || !slices.Contains([]string{"AddTool", "AddSyncTool", "AddResource", "AddPrompt"}, method.Sel.Name) {
+	if !ok || len(n.Args) != 2 || !slices.Contains([]string{"AddTool", "AddGeneratedTool", "AddResource", "AddPrompt"}, method.Sel.Name) {
 		return
 	}
 	if _, literal := n.Args[0].(*ast.BasicLit); !literal && slices.Contains(slices.Collect(maps.Values(imports)), model.MCPPath) {

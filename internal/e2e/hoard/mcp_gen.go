@@ -27,135 +27,135 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerKeep(s)
-	registerLength(s)
-	registerAllocate(s)
+	s.AddGeneratedTool(&keepTool, handleKeep)
+	s.AddGeneratedTool(&lengthTool, handleLength)
+	s.AddGeneratedTool(&allocateTool, handleAllocate)
 }
 
-func registerKeep(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "keep",
-		Description: "Keep reports progress, then holds its arguments until it is cancelled.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "Load is what Keep is given.",
-			"properties": {
-				"rows": {
-					"type": "array",
-					"items": {
-						"type": "object",
-						"description": "Row takes 160 bytes of memory, and three of JSON.",
-						"properties": {
-							"A": {"type": "string"},
-							"B": {"type": "string"},
-							"C": {"type": "string"},
-							"D": {"type": "string"},
-							"E": {"type": "string"},
-							"F": {"type": "string"},
-							"G": {"type": "string"},
-							"H": {"type": "string"},
-							"I": {"type": "string"},
-							"J": {"type": "string"}
-						},
-						"additionalProperties": false
-					}
-				},
-				"value": {}
+var keepTool = mcp.Tool{
+	Name:        "keep",
+	Description: "Keep reports progress, then holds its arguments until it is cancelled.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "Load is what Keep is given.",
+		"properties": {
+			"rows": {
+				"type": "array",
+				"items": {
+					"type": "object",
+					"description": "Row takes 160 bytes of memory, and three of JSON.",
+					"properties": {
+						"A": {"type": "string"},
+						"B": {"type": "string"},
+						"C": {"type": "string"},
+						"D": {"type": "string"},
+						"E": {"type": "string"},
+						"F": {"type": "string"},
+						"G": {"type": "string"},
+						"H": {"type": "string"},
+						"I": {"type": "string"},
+						"J": {"type": "string"}
+					},
+					"additionalProperties": false
+				}
 			},
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args Load
-		d := req.Decoder()
-		decodeLoad(d, &args)
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		Keep(ctx, args)
-		return nil, nil
-	}))
+			"value": {}
+		},
+		"additionalProperties": false
+	}`),
+}
+
+func handleKeep(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args Load
+	d := req.Decoder()
+	decodeLoad(d, &args)
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	Keep(ctx, args)
+	return nil, nil
 }
 
 var lengthArgsFields = []mcpjson.Field{
 	{Name: "text", Required: true},
 }
 
-func registerLength(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "length",
-		Description: "Length returns the length of a text.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"text": {"type": "string"}},
-			"required": ["text"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "integer"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			text string
+var lengthTool = mcp.Tool{
+	Name:        "length",
+	Description: "Length returns the length of a text.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"text": {"type": "string"}},
+		"required": ["text"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "integer"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleLength(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		text string
+	}
+	d := req.Decoder()
+	for fields := d.Object(lengthArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "text":
+			args.text = d.String()
 		}
-		d := req.Decoder()
-		for fields := d.Object(lengthArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "text":
-				args.text = d.String()
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Length(args.text)
-		e := req.Encoder()
-		e.Int(int64(out))
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Length(args.text)
+	e := req.Encoder()
+	e.Int(int64(out))
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 }
 
 var allocateArgsFields = []mcpjson.Field{
 	{Name: "mebibytes", Required: true},
 }
 
-func registerAllocate(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "allocate",
-		Description: "Allocate takes memory, so that a test can show that its cap is real.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"mebibytes": {"type": "integer"}},
-			"required": ["mebibytes"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "integer"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			mebibytes int
+var allocateTool = mcp.Tool{
+	Name:        "allocate",
+	Description: "Allocate takes memory, so that a test can show that its cap is real.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"mebibytes": {"type": "integer"}},
+		"required": ["mebibytes"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "integer"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleAllocate(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		mebibytes int
+	}
+	d := req.Decoder()
+	for fields := d.Object(allocateArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "mebibytes":
+			args.mebibytes = mcpjson.Int[int](d)
 		}
-		d := req.Decoder()
-		for fields := d.Object(allocateArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "mebibytes":
-				args.mebibytes = mcpjson.Int[int](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Allocate(args.mebibytes)
-		e := req.Encoder()
-		e.Int(int64(out))
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Allocate(args.mebibytes)
+	e := req.Encoder()
+	e.Int(int64(out))
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
 }
 
 var loadFields = []mcpjson.Field{

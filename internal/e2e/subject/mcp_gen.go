@@ -31,276 +31,276 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerMirror(s)
-	registerControl(s)
-	registerAsk(s)
-	registerBabble(s)
-	registerPanic(s)
+	s.AddGeneratedTool(&mirrorTool, handleMirror)
+	s.AddGeneratedTool(&controlTool, handleControl)
+	s.AddGeneratedTool(&askTool, handleAsk)
+	s.AddGeneratedTool(&babbleTool, handleBabble)
+	s.AddGeneratedTool(&panicTool, handlePanic)
 	registerHang(s)
 	registerPage(s)
 	registerReview(s)
 }
 
-func registerMirror(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "mirror",
-		Description: "Mirror returns its arguments.",
-		Toolset:     "records",
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "Record has a field of most kinds.",
-			"properties": {
-				"id": {"type": "integer", "minimum": 1},
-				"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
-				"level": {
-					"type": "string",
-					"description": "Level is how much something matters.",
-					"enum": ["low", "high"],
-					"default": "low"
-				},
-				"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
-				"scores": {"type": "object", "additionalProperties": {"type": "number"}},
-				"when": {"type": "string", "format": "date-time"},
-				"wait": {
-					"type": "string",
-					"description": "A duration such as \"90s\" or \"1h30m\".",
-					"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
-				},
-				"data": {"type": "string", "contentEncoding": "base64"},
-				"extra": {},
-				"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
+var mirrorTool = mcp.Tool{
+	Name:        "mirror",
+	Description: "Mirror returns its arguments.",
+	Toolset:     "records",
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "Record has a field of most kinds.",
+		"properties": {
+			"id": {"type": "integer", "minimum": 1},
+			"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
+			"level": {
+				"type": "string",
+				"description": "Level is how much something matters.",
+				"enum": ["low", "high"],
+				"default": "low"
 			},
-			"required": ["id", "name"],
-			"additionalProperties": false,
-			"$defs": {
-				"Record": {
-					"type": "object",
-					"description": "Record has a field of most kinds.",
-					"properties": {
-						"id": {"type": "integer", "minimum": 1},
-						"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
-						"level": {
-							"type": "string",
-							"description": "Level is how much something matters.",
-							"enum": ["low", "high"],
-							"default": "low"
-						},
-						"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
-						"scores": {"type": "object", "additionalProperties": {"type": "number"}},
-						"when": {"type": "string", "format": "date-time"},
-						"wait": {
-							"type": "string",
-							"description": "A duration such as \"90s\" or \"1h30m\".",
-							"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
-						},
-						"data": {"type": "string", "contentEncoding": "base64"},
-						"extra": {},
-						"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
-					},
-					"required": ["id", "name"],
-					"additionalProperties": false
-				}
-			}
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "Record has a field of most kinds.",
-			"properties": {
-				"id": {"type": "integer"},
-				"name": {"type": "string"},
-				"level": {
-					"type": "string",
-					"description": "Level is how much something matters.\n\nOne of \"low\", \"high\"."
-				},
-				"tags": {"type": "array", "items": {"type": "string"}},
-				"scores": {"type": "object", "additionalProperties": {"type": "number"}},
-				"when": {"type": "string", "format": "date-time"},
-				"wait": {
-					"type": "string",
-					"description": "A duration such as \"90s\" or \"1h30m\"."
-				},
-				"data": {"type": "string", "contentEncoding": "base64"},
-				"extra": {},
-				"children": {
-					"type": "array",
-					"items": {"anyOf": [{"$ref": "#/$defs/Record"}, {"type": "null"}]}
-				}
+			"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
+			"scores": {"type": "object", "additionalProperties": {"type": "number"}},
+			"when": {"type": "string", "format": "date-time"},
+			"wait": {
+				"type": "string",
+				"description": "A duration such as \"90s\" or \"1h30m\".",
+				"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
 			},
-			"required": ["id", "name", "level"],
-			"additionalProperties": false,
-			"$defs": {
-				"Record": {
-					"type": "object",
-					"description": "Record has a field of most kinds.",
-					"properties": {
-						"id": {"type": "integer"},
-						"name": {"type": "string"},
-						"level": {
-							"type": "string",
-							"description": "Level is how much something matters.\n\nOne of \"low\", \"high\"."
-						},
-						"tags": {"type": "array", "items": {"type": "string"}},
-						"scores": {"type": "object", "additionalProperties": {"type": "number"}},
-						"when": {"type": "string", "format": "date-time"},
-						"wait": {
-							"type": "string",
-							"description": "A duration such as \"90s\" or \"1h30m\"."
-						},
-						"data": {"type": "string", "contentEncoding": "base64"},
-						"extra": {},
-						"children": {
-							"type": "array",
-							"items": {"anyOf": [{"$ref": "#/$defs/Record"}, {"type": "null"}]}
-						}
+			"data": {"type": "string", "contentEncoding": "base64"},
+			"extra": {},
+			"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
+		},
+		"required": ["id", "name"],
+		"additionalProperties": false,
+		"$defs": {
+			"Record": {
+				"type": "object",
+				"description": "Record has a field of most kinds.",
+				"properties": {
+					"id": {"type": "integer", "minimum": 1},
+					"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
+					"level": {
+						"type": "string",
+						"description": "Level is how much something matters.",
+						"enum": ["low", "high"],
+						"default": "low"
 					},
-					"required": ["id", "name", "level"],
-					"additionalProperties": false
-				}
+					"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
+					"scores": {"type": "object", "additionalProperties": {"type": "number"}},
+					"when": {"type": "string", "format": "date-time"},
+					"wait": {
+						"type": "string",
+						"description": "A duration such as \"90s\" or \"1h30m\".",
+						"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
+					},
+					"data": {"type": "string", "contentEncoding": "base64"},
+					"extra": {},
+					"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
+				},
+				"required": ["id", "name"],
+				"additionalProperties": false
 			}
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args Record
-		d := req.Decoder()
-		decodeRecord(d, &args)
-		if err := d.Err(); err != nil {
-			return nil, err
 		}
-		out, err := Mirror(ctx, args)
-		if err != nil {
-			return nil, err
-		}
-		e := req.Encoder()
-		encodeRecord(e, &out)
-		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
-}
-
-func registerControl(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "control",
-		Description: "Control uses reflection, so that a test can show that it would be noticed.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "Record has a field of most kinds.",
-			"properties": {
-				"id": {"type": "integer", "minimum": 1},
-				"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
-				"level": {
-					"type": "string",
-					"description": "Level is how much something matters.",
-					"enum": ["low", "high"],
-					"default": "low"
-				},
-				"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
-				"scores": {"type": "object", "additionalProperties": {"type": "number"}},
-				"when": {"type": "string", "format": "date-time"},
-				"wait": {
-					"type": "string",
-					"description": "A duration such as \"90s\" or \"1h30m\".",
-					"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
-				},
-				"data": {"type": "string", "contentEncoding": "base64"},
-				"extra": {},
-				"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "Record has a field of most kinds.",
+		"properties": {
+			"id": {"type": "integer"},
+			"name": {"type": "string"},
+			"level": {
+				"type": "string",
+				"description": "Level is how much something matters.\n\nOne of \"low\", \"high\"."
 			},
-			"required": ["id", "name"],
-			"additionalProperties": false,
-			"$defs": {
-				"Record": {
-					"type": "object",
-					"description": "Record has a field of most kinds.",
-					"properties": {
-						"id": {"type": "integer", "minimum": 1},
-						"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
-						"level": {
-							"type": "string",
-							"description": "Level is how much something matters.",
-							"enum": ["low", "high"],
-							"default": "low"
-						},
-						"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
-						"scores": {"type": "object", "additionalProperties": {"type": "number"}},
-						"when": {"type": "string", "format": "date-time"},
-						"wait": {
-							"type": "string",
-							"description": "A duration such as \"90s\" or \"1h30m\".",
-							"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
-						},
-						"data": {"type": "string", "contentEncoding": "base64"},
-						"extra": {},
-						"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
-					},
-					"required": ["id", "name"],
-					"additionalProperties": false
-				}
+			"tags": {"type": "array", "items": {"type": "string"}},
+			"scores": {"type": "object", "additionalProperties": {"type": "number"}},
+			"when": {"type": "string", "format": "date-time"},
+			"wait": {
+				"type": "string",
+				"description": "A duration such as \"90s\" or \"1h30m\"."
+			},
+			"data": {"type": "string", "contentEncoding": "base64"},
+			"extra": {},
+			"children": {
+				"type": "array",
+				"items": {"anyOf": [{"$ref": "#/$defs/Record"}, {"type": "null"}]}
 			}
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args Record
-		d := req.Decoder()
-		decodeRecord(d, &args)
-		if err := d.Err(); err != nil {
-			return nil, err
+		},
+		"required": ["id", "name", "level"],
+		"additionalProperties": false,
+		"$defs": {
+			"Record": {
+				"type": "object",
+				"description": "Record has a field of most kinds.",
+				"properties": {
+					"id": {"type": "integer"},
+					"name": {"type": "string"},
+					"level": {
+						"type": "string",
+						"description": "Level is how much something matters.\n\nOne of \"low\", \"high\"."
+					},
+					"tags": {"type": "array", "items": {"type": "string"}},
+					"scores": {"type": "object", "additionalProperties": {"type": "number"}},
+					"when": {"type": "string", "format": "date-time"},
+					"wait": {
+						"type": "string",
+						"description": "A duration such as \"90s\" or \"1h30m\"."
+					},
+					"data": {"type": "string", "contentEncoding": "base64"},
+					"extra": {},
+					"children": {
+						"type": "array",
+						"items": {"anyOf": [{"$ref": "#/$defs/Record"}, {"type": "null"}]}
+					}
+				},
+				"required": ["id", "name", "level"],
+				"additionalProperties": false
+			}
 		}
-		out, err := Control(args)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+	}`),
 }
 
-func registerAsk(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "ask",
-		Description: "Ask asks for a name.",
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out, err := Ask(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return mcp.TextResult(out), nil
-	}))
+func handleMirror(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args Record
+	d := req.Decoder()
+	decodeRecord(d, &args)
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := Mirror(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	e := req.Encoder()
+	encodeRecord(e, &out)
+	return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
 }
 
-func registerBabble(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "babble",
-		Description: "Babble writes to standard output in each way that a program can.",
-		Toolset:     "faults",
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
+var controlTool = mcp.Tool{
+	Name:        "control",
+	Description: "Control uses reflection, so that a test can show that it would be noticed.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "Record has a field of most kinds.",
+		"properties": {
+			"id": {"type": "integer", "minimum": 1},
+			"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
+			"level": {
+				"type": "string",
+				"description": "Level is how much something matters.",
+				"enum": ["low", "high"],
+				"default": "low"
+			},
+			"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
+			"scores": {"type": "object", "additionalProperties": {"type": "number"}},
+			"when": {"type": "string", "format": "date-time"},
+			"wait": {
+				"type": "string",
+				"description": "A duration such as \"90s\" or \"1h30m\".",
+				"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
+			},
+			"data": {"type": "string", "contentEncoding": "base64"},
+			"extra": {},
+			"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
+		},
+		"required": ["id", "name"],
+		"additionalProperties": false,
+		"$defs": {
+			"Record": {
+				"type": "object",
+				"description": "Record has a field of most kinds.",
+				"properties": {
+					"id": {"type": "integer", "minimum": 1},
+					"name": {"type": "string", "minLength": 1, "pattern": "^[a-zé]+$"},
+					"level": {
+						"type": "string",
+						"description": "Level is how much something matters.",
+						"enum": ["low", "high"],
+						"default": "low"
+					},
+					"tags": {"type": "array", "items": {"type": "string"}, "uniqueItems": true},
+					"scores": {"type": "object", "additionalProperties": {"type": "number"}},
+					"when": {"type": "string", "format": "date-time"},
+					"wait": {
+						"type": "string",
+						"description": "A duration such as \"90s\" or \"1h30m\".",
+						"pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)([nuµμm]?s|m|h))+)$"
+					},
+					"data": {"type": "string", "contentEncoding": "base64"},
+					"extra": {},
+					"children": {"type": "array", "items": {"$ref": "#/$defs/Record"}}
+				},
+				"required": ["id", "name"],
+				"additionalProperties": false
+			}
 		}
-		return nil, Babble()
-	}))
+	}`),
 }
 
-func registerPanic(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "panic",
-		Description: "Panic panics.",
-		Toolset:     "faults",
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		Panic()
-		return nil, nil
-	}))
+func handleControl(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args Record
+	d := req.Decoder()
+	decodeRecord(d, &args)
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := Control(args)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var askTool = mcp.Tool{
+	Name:        "ask",
+	Description: "Ask asks for a name.",
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleAsk(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out, err := Ask(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TextResult(out), nil
+}
+
+var babbleTool = mcp.Tool{
+	Name:        "babble",
+	Description: "Babble writes to standard output in each way that a program can.",
+	Toolset:     "faults",
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handleBabble(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	return nil, Babble()
+}
+
+var panicTool = mcp.Tool{
+	Name:        "panic",
+	Description: "Panic panics.",
+	Toolset:     "faults",
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handlePanic(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	Panic()
+	return nil, nil
 }
 
 func registerHang(s *mcp.Server) {

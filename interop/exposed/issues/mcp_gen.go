@@ -52,7 +52,7 @@ var getArgsFields = []mcpjson.Field{
 }
 
 func registerGet(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "get_issue",
 		Description: "Get a single issue.\n\nGitHub API docs: https://docs.github.com/rest/issues/issues?apiVersion=2022-11-28#get-an-issue",
 		Toolset:     "issues",
@@ -109,7 +109,7 @@ func registerGet(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeSummary(e, &converted)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var listByRepoArgsFields = []mcpjson.Field{
@@ -119,7 +119,7 @@ var listByRepoArgsFields = []mcpjson.Field{
 }
 
 func registerListByRepo(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_issues",
 		Description: "ListByRepo lists the issues for the specified repository.\n\nGitHub API docs: https://docs.github.com/rest/issues/issues?apiVersion=2022-11-28#list-repository-issues",
 		Toolset:     "issues",
@@ -185,7 +185,7 @@ func registerListByRepo(s *mcp.Server, issues *Issues) {
 		}
 		e.EndArray()
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var createArgsFields = []mcpjson.Field{
@@ -195,7 +195,7 @@ var createArgsFields = []mcpjson.Field{
 }
 
 func registerCreate(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "create_issue",
 		Description: "Create a new issue on the specified repository.\n\nGitHub API docs: https://docs.github.com/rest/issues/issues?apiVersion=2022-11-28#create-an-issue",
 		Toolset:     "issues",
@@ -265,7 +265,7 @@ func registerCreate(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeSummary(e, &converted)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var removeMilestoneArgsFields = []mcpjson.Field{
@@ -275,7 +275,7 @@ var removeMilestoneArgsFields = []mcpjson.Field{
 }
 
 func registerRemoveMilestone(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "remove_milestone",
 		Description: "RemoveMilestone removes a milestone from an issue.\n\nThis is a helper method to explicitly update an issue with a `null` milestone, thereby removing it.\n\nGitHub API docs: https://docs.github.com/rest/issues/issues?apiVersion=2022-11-28#update-an-issue",
 		Toolset:     "issues",
@@ -321,7 +321,7 @@ func registerRemoveMilestone(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeSummary(e, &converted)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var unlockArgsFields = []mcpjson.Field{
@@ -331,7 +331,7 @@ var unlockArgsFields = []mcpjson.Field{
 }
 
 func registerUnlock(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "unlock_issue",
 		Description: "Unlock an issue's conversation.\n\nGitHub API docs: https://docs.github.com/rest/issues/issues?apiVersion=2022-11-28#unlock-an-issue",
 		Toolset:     "issues",
@@ -375,7 +375,7 @@ func registerUnlock(s *mcp.Server, issues *Issues) {
 			converted = status(out)
 		}
 		return mcp.TextResult(converted), nil
-	}))
+	})
 }
 
 var listAssigneesArgsFields = []mcpjson.Field{
@@ -385,7 +385,7 @@ var listAssigneesArgsFields = []mcpjson.Field{
 }
 
 func registerListAssignees(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_assignees",
 		Description: "ListAssignees fetches all available assignees (owners and collaborators) to which issues may be assigned.\n\nGitHub API docs: https://docs.github.com/rest/issues/assignees?apiVersion=2022-11-28#list-assignees",
 		Toolset:     "issues",
@@ -451,7 +451,7 @@ func registerListAssignees(s *mcp.Server, issues *Issues) {
 		}
 		e.EndArray()
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var addAssigneesArgsFields = []mcpjson.Field{
@@ -462,7 +462,7 @@ var addAssigneesArgsFields = []mcpjson.Field{
 }
 
 func registerAddAssignees(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "add_assignees",
 		Description: "AddAssignees adds the provided GitHub users as assignees to the issue.\n\nGitHub API docs: https://docs.github.com/rest/issues/assignees?apiVersion=2022-11-28#add-assignees-to-an-issue",
 		Toolset:     "issues",
@@ -515,7 +515,7 @@ func registerAddAssignees(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeSummary(e, &converted)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var removeAssigneesArgsFields = []mcpjson.Field{
@@ -526,7 +526,7 @@ var removeAssigneesArgsFields = []mcpjson.Field{
 }
 
 func registerRemoveAssignees(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "remove_assignees",
 		Description: "RemoveAssignees removes the provided GitHub users as assignees from the issue.\n\nGitHub API docs: https://docs.github.com/rest/issues/assignees?apiVersion=2022-11-28#remove-assignees-from-an-issue",
 		Toolset:     "issues",
@@ -579,7 +579,7 @@ func registerRemoveAssignees(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeSummary(e, &converted)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var listCommentsArgsFields = []mcpjson.Field{
@@ -590,7 +590,7 @@ var listCommentsArgsFields = []mcpjson.Field{
 }
 
 func registerListComments(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_comments",
 		Description: "ListComments lists all comments on the specified issue. Specifying an issue number of 0 will return all comments on all issues for the repository.\n\nGitHub API docs: https://docs.github.com/rest/issues/comments?apiVersion=2022-11-28#list-issue-comments\n\nGitHub API docs: https://docs.github.com/rest/issues/comments?apiVersion=2022-11-28#list-issue-comments-for-a-repository",
 		Toolset:     "issues",
@@ -672,7 +672,7 @@ func registerListComments(s *mcp.Server, issues *Issues) {
 		}
 		e.EndArray()
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var getCommentArgsFields = []mcpjson.Field{
@@ -682,7 +682,7 @@ var getCommentArgsFields = []mcpjson.Field{
 }
 
 func registerGetComment(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "get_comment",
 		Description: "GetComment fetches the specified issue comment.\n\nGitHub API docs: https://docs.github.com/rest/issues/comments?apiVersion=2022-11-28#get-an-issue-comment",
 		Toolset:     "issues",
@@ -727,7 +727,7 @@ func registerGetComment(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeGithubIssueComment(e, out)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var createCommentArgsFields = []mcpjson.Field{
@@ -738,7 +738,7 @@ var createCommentArgsFields = []mcpjson.Field{
 }
 
 func registerCreateComment(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "create_comment",
 		Description: "CreateComment creates a new comment on the specified issue.\n\nGitHub API docs: https://docs.github.com/rest/issues/comments?apiVersion=2022-11-28#create-an-issue-comment",
 		Toolset:     "issues",
@@ -793,7 +793,7 @@ func registerCreateComment(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeGithubIssueComment(e, out)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var updateCommentArgsFields = []mcpjson.Field{
@@ -804,7 +804,7 @@ var updateCommentArgsFields = []mcpjson.Field{
 }
 
 func registerUpdateComment(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "update_comment",
 		Description: "UpdateComment updates an issue comment.\n\nGitHub API docs: https://docs.github.com/rest/issues/comments?apiVersion=2022-11-28#update-an-issue-comment",
 		Toolset:     "issues",
@@ -859,7 +859,7 @@ func registerUpdateComment(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeGithubIssueComment(e, out)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var deleteCommentArgsFields = []mcpjson.Field{
@@ -869,7 +869,7 @@ var deleteCommentArgsFields = []mcpjson.Field{
 }
 
 func registerDeleteComment(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "delete_comment",
 		Description: "DeleteComment deletes an issue comment.\n\nGitHub API docs: https://docs.github.com/rest/issues/comments?apiVersion=2022-11-28#delete-an-issue-comment",
 		Toolset:     "issues",
@@ -913,7 +913,7 @@ func registerDeleteComment(s *mcp.Server, issues *Issues) {
 			converted = status(out)
 		}
 		return mcp.TextResult(converted), nil
-	}))
+	})
 }
 
 var listLabelsArgsFields = []mcpjson.Field{
@@ -923,7 +923,7 @@ var listLabelsArgsFields = []mcpjson.Field{
 }
 
 func registerListLabels(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_labels",
 		Description: "ListLabels lists all labels for a repository.\n\nGitHub API docs: https://docs.github.com/rest/issues/labels?apiVersion=2022-11-28#list-labels-for-a-repository",
 		Toolset:     "issues",
@@ -988,7 +988,7 @@ func registerListLabels(s *mcp.Server, issues *Issues) {
 		}
 		e.EndArray()
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var getLabelArgsFields = []mcpjson.Field{
@@ -998,7 +998,7 @@ var getLabelArgsFields = []mcpjson.Field{
 }
 
 func registerGetLabel(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "get_label",
 		Description: "GetLabel gets a single label.\n\nGitHub API docs: https://docs.github.com/rest/issues/labels?apiVersion=2022-11-28#get-a-label",
 		Toolset:     "issues",
@@ -1043,7 +1043,7 @@ func registerGetLabel(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeGithubLabel(e, out)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var createLabelArgsFields = []mcpjson.Field{
@@ -1053,7 +1053,7 @@ var createLabelArgsFields = []mcpjson.Field{
 }
 
 func registerCreateLabel(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "create_label",
 		Description: "CreateLabel creates a new label on the specified repository.\n\nGitHub API docs: https://docs.github.com/rest/issues/labels?apiVersion=2022-11-28#create-a-label",
 		Toolset:     "issues",
@@ -1108,7 +1108,7 @@ func registerCreateLabel(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeGithubLabel(e, out)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var addLabelsToIssueArgsFields = []mcpjson.Field{
@@ -1119,7 +1119,7 @@ var addLabelsToIssueArgsFields = []mcpjson.Field{
 }
 
 func registerAddLabelsToIssue(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "add_labels_to_issue",
 		Description: "AddLabelsToIssue adds labels to an issue.\n\nGitHub API docs: https://docs.github.com/rest/issues/labels?apiVersion=2022-11-28#add-labels-to-an-issue",
 		Toolset:     "issues",
@@ -1177,7 +1177,7 @@ func registerAddLabelsToIssue(s *mcp.Server, issues *Issues) {
 		}
 		e.EndArray()
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var listMilestonesArgsFields = []mcpjson.Field{
@@ -1187,7 +1187,7 @@ var listMilestonesArgsFields = []mcpjson.Field{
 }
 
 func registerListMilestones(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_milestones",
 		Description: "ListMilestones lists all milestones for a repository.\n\nGitHub API docs: https://docs.github.com/rest/issues/milestones?apiVersion=2022-11-28#list-milestones",
 		Toolset:     "issues",
@@ -1264,7 +1264,7 @@ func registerListMilestones(s *mcp.Server, issues *Issues) {
 		}
 		e.EndArray()
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var getMilestoneArgsFields = []mcpjson.Field{
@@ -1274,7 +1274,7 @@ var getMilestoneArgsFields = []mcpjson.Field{
 }
 
 func registerGetMilestone(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "get_milestone",
 		Description: "GetMilestone gets a single milestone.\n\nGitHub API docs: https://docs.github.com/rest/issues/milestones?apiVersion=2022-11-28#get-a-milestone",
 		Toolset:     "issues",
@@ -1319,7 +1319,7 @@ func registerGetMilestone(s *mcp.Server, issues *Issues) {
 		e := req.Encoder()
 		encodeGithubMilestone(e, out)
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 var listBlockedByArgsFields = []mcpjson.Field{
@@ -1330,7 +1330,7 @@ var listBlockedByArgsFields = []mcpjson.Field{
 }
 
 func registerListBlockedBy(s *mcp.Server, issues *Issues) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_blocked_by",
 		Description: "ListBlockedBy lists the dependencies that block the specified issue.\n\nGitHub API docs: https://docs.github.com/rest/issues/issue-dependencies?apiVersion=2022-11-28#list-dependencies-an-issue-is-blocked-by",
 		Toolset:     "issues",
@@ -1400,7 +1400,7 @@ func registerListBlockedBy(s *mcp.Server, issues *Issues) {
 		}
 		e.EndArray()
 		return mcp.TextResult(string(e.Bytes())), e.Err()
-	}))
+	})
 }
 
 func encodeSummary(e *mcpjson.Encoder, v *summary) {

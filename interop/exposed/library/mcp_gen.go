@@ -33,7 +33,7 @@ func RegisterMCP(s *mcp.Server, queries *Queries) {
 }
 
 func registerAddBook(s *mcp.Server, queries *Queries) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "add_book",
 		Description: "AddBook puts a book in the catalogue.",
 		Hints:       mcp.ToolHints{Destructive: new(false)},
@@ -73,7 +73,7 @@ func registerAddBook(s *mcp.Server, queries *Queries) {
 		e := req.Encoder()
 		encodeDbBook(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var getBookArgsFields = []mcpjson.Field{
@@ -81,7 +81,7 @@ var getBookArgsFields = []mcpjson.Field{
 }
 
 func registerGetBook(s *mcp.Server, queries *Queries) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "get_book",
 		Description: "GetBook returns one book.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -124,11 +124,11 @@ func registerGetBook(s *mcp.Server, queries *Queries) {
 		e := req.Encoder()
 		encodeDbBook(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerListBooks(s *mcp.Server, queries *Queries) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_books",
 		Description: "ListBooks returns a page of the catalogue, by title.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -180,7 +180,7 @@ func registerListBooks(s *mcp.Server, queries *Queries) {
 		}
 		e.EndArray()
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var booksByAuthorsArgsFields = []mcpjson.Field{
@@ -188,7 +188,7 @@ var booksByAuthorsArgsFields = []mcpjson.Field{
 }
 
 func registerBooksByAuthors(s *mcp.Server, queries *Queries) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "books_by_authors",
 		Description: "BooksByAuthors returns the titles that any of the authors wrote.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -232,11 +232,11 @@ func registerBooksByAuthors(s *mcp.Server, queries *Queries) {
 		}
 		e.EndArray()
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerCountBooks(s *mcp.Server, queries *Queries) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "count_books",
 		Description: "CountBooks returns the size of the catalogue.",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -260,11 +260,11 @@ func registerCountBooks(s *mcp.Server, queries *Queries) {
 		e := req.Encoder()
 		e.Int(out)
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerSetBorrower(s *mcp.Server, queries *Queries) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "set_borrower",
 		Description: "SetBorrower lends a book or, with no borrower, takes it back. It returns how many books changed.",
 		Hints:       mcp.ToolHints{Idempotent: true},
@@ -294,7 +294,7 @@ func registerSetBorrower(s *mcp.Server, queries *Queries) {
 		e := req.Encoder()
 		e.Int(out)
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var removeBookArgsFields = []mcpjson.Field{
@@ -302,7 +302,7 @@ var removeBookArgsFields = []mcpjson.Field{
 }
 
 func registerRemoveBook(s *mcp.Server, queries *Queries) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "remove_book",
 		Description: "RemoveBook takes a book out of the catalogue.",
 		Hints:       mcp.ToolHints{Idempotent: true},
@@ -327,7 +327,7 @@ func registerRemoveBook(s *mcp.Server, queries *Queries) {
 			return nil, err
 		}
 		return nil, queries.RemoveBook(ctx, args.id)
-	}))
+	})
 }
 
 var dbAddBookParamsFields = []mcpjson.Field{

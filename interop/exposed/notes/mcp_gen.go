@@ -32,7 +32,7 @@ func RegisterMCP(s *mcp.Server, client Client) {
 }
 
 func registerListNotesWithResponse(s *mcp.Server, client Client) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_notes",
 		Description: "ListNotesWithResponse Lists the notes\n\nReturns a wrapper object for the known response body format(s).\n\nCorresponds with GET /notes (the `ListNotes` operationId).",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -109,11 +109,11 @@ func registerListNotesWithResponse(s *mcp.Server, client Client) {
 			}
 		}
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func registerCreateNoteWithResponse(s *mcp.Server, client Client) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "create_note",
 		Description: "CreateNoteWithResponse Writes a note\n\nTakes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).\n\nCorresponds with POST /notes (the `CreateNote` operationId).",
 		Hints:       mcp.ToolHints{Destructive: new(false)},
@@ -170,7 +170,7 @@ func registerCreateNoteWithResponse(s *mcp.Server, client Client) {
 		e := req.Encoder()
 		encodeApiNote(e, converted)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var getNoteWithResponseArgsFields = []mcpjson.Field{
@@ -178,7 +178,7 @@ var getNoteWithResponseArgsFields = []mcpjson.Field{
 }
 
 func registerGetNoteWithResponse(s *mcp.Server, client Client) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "get_note",
 		Description: "GetNoteWithResponse Reads a note\n\nReturns a wrapper object for the known response body format(s).\n\nCorresponds with GET /notes/{noteId} (the `GetNote` operationId).",
 		Hints:       mcp.ToolHints{ReadOnly: true},
@@ -234,7 +234,7 @@ func registerGetNoteWithResponse(s *mcp.Server, client Client) {
 		e := req.Encoder()
 		encodeApiNote(e, converted)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var replaceNoteWithResponseArgsFields = []mcpjson.Field{
@@ -243,7 +243,7 @@ var replaceNoteWithResponseArgsFields = []mcpjson.Field{
 }
 
 func registerReplaceNoteWithResponse(s *mcp.Server, client Client) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "replace_note",
 		Description: "ReplaceNoteWithResponse Rewrites a note\n\nTakes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).\n\nCorresponds with PUT /notes/{noteId} (the `ReplaceNote` operationId).",
 		Hints:       mcp.ToolHints{Idempotent: true},
@@ -318,7 +318,7 @@ func registerReplaceNoteWithResponse(s *mcp.Server, client Client) {
 		e := req.Encoder()
 		encodeApiNote(e, converted)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var pinNoteWithResponseArgsFields = []mcpjson.Field{
@@ -326,7 +326,7 @@ var pinNoteWithResponseArgsFields = []mcpjson.Field{
 }
 
 func registerPinNoteWithResponse(s *mcp.Server, client Client) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "pin_note",
 		Description: "PinNoteWithResponse Pins a note\n\nReturns a wrapper object for the known response body format(s).\n\nCorresponds with POST /notes/{noteId}/pin (the `PinNote` operationId).",
 		Hints:       mcp.ToolHints{Idempotent: true},
@@ -382,7 +382,7 @@ func registerPinNoteWithResponse(s *mcp.Server, client Client) {
 		e := req.Encoder()
 		encodeApiNote(e, converted)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var deleteNoteWithResponseArgsFields = []mcpjson.Field{
@@ -390,7 +390,7 @@ var deleteNoteWithResponseArgsFields = []mcpjson.Field{
 }
 
 func registerDeleteNoteWithResponse(s *mcp.Server, client Client) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "delete_note",
 		Description: "DeleteNoteWithResponse Deletes a note\n\nReturns a wrapper object for the known response body format(s).\n\nCorresponds with DELETE /notes/{noteId} (the `DeleteNote` operationId).",
 		Hints:       mcp.ToolHints{Idempotent: true},
@@ -426,7 +426,7 @@ func registerDeleteNoteWithResponse(s *mcp.Server, client Client) {
 			}
 		}
 		return mcp.TextResult(converted), nil
-	}))
+	})
 }
 
 var apiListNotesParamsFields = []mcpjson.Field{

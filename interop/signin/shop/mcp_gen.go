@@ -40,41 +40,41 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerListOrders(s)
-	registerPlaceOrder(s)
+	s.AddGeneratedTool(&listOrdersTool, handleListOrders)
+	s.AddGeneratedTool(&placeOrderTool, handlePlaceOrder)
 }
 
-func registerListOrders(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "list_orders",
-		Description: "ListOrders says whose orders they would be.",
-		Scopes:      []string{"orders:read"},
-		Hints:       mcp.ToolHints{ReadOnly: true},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := ListOrders(ctx)
-		return mcp.TextResult(out), nil
-	}))
+var listOrdersTool = mcp.Tool{
+	Name:        "list_orders",
+	Description: "ListOrders says whose orders they would be.",
+	Scopes:      []string{"orders:read"},
+	Hints:       mcp.ToolHints{ReadOnly: true},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
-func registerPlaceOrder(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "place_order",
-		Description: "PlaceOrder says whose order it would be.",
-		Scopes:      []string{"orders:write"},
-		InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		d := req.Decoder()
-		d.Object(nil).Next() // reads to the end, as every key is unknown
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := PlaceOrder(ctx)
-		return mcp.TextResult(out), nil
-	}))
+func handleListOrders(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := ListOrders(ctx)
+	return mcp.TextResult(out), nil
+}
+
+var placeOrderTool = mcp.Tool{
+	Name:        "place_order",
+	Description: "PlaceOrder says whose order it would be.",
+	Scopes:      []string{"orders:write"},
+	InputSchema: mcpjson.Raw(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func handlePlaceOrder(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	d := req.Decoder()
+	d.Object(nil).Next() // reads to the end, as every key is unknown
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := PlaceOrder(ctx)
+	return mcp.TextResult(out), nil
 }

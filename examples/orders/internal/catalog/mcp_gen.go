@@ -20,7 +20,7 @@ func RegisterMCP(s *mcp.Server, catalog Catalog) {
 }
 
 func registerListProducts(s *mcp.Server, catalog Catalog) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_products",
 		Description: "ListProducts lists all that is for sale.",
 		Scopes:      []string{"orders:read"},
@@ -65,7 +65,7 @@ func registerListProducts(s *mcp.Server, catalog Catalog) {
 		}
 		e.EndArray()
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var restockArgsFields = []mcpjson.Field{
@@ -74,7 +74,7 @@ var restockArgsFields = []mcpjson.Field{
 }
 
 func registerRestock(s *mcp.Server, catalog Catalog) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "restock",
 		Description: "Restock adds to a product's stock.",
 		Scopes:      []string{"orders:stock"},
@@ -126,7 +126,7 @@ func registerRestock(s *mcp.Server, catalog Catalog) {
 		e := req.Encoder()
 		encodeProduct(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func encodeProduct(e *mcpjson.Encoder, v *Product) {

@@ -28,7 +28,7 @@ var placeOrderArgsFields = []mcpjson.Field{
 }
 
 func registerPlaceOrder(s *mcp.Server, desk Desk) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "place_order",
 		Description: "PlaceOrder orders a product, and takes it from the stock.",
 		Scopes:      []string{"orders:write"},
@@ -86,7 +86,7 @@ func registerPlaceOrder(s *mcp.Server, desk Desk) {
 		e := req.Encoder()
 		encodeOrder(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var cancelOrderArgsFields = []mcpjson.Field{
@@ -94,7 +94,7 @@ var cancelOrderArgsFields = []mcpjson.Field{
 }
 
 func registerCancelOrder(s *mcp.Server, desk Desk) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "cancel_order",
 		Description: "CancelOrder cancels one of your orders, and puts it back in stock.",
 		Scopes:      []string{"orders:write"},
@@ -142,7 +142,7 @@ func registerCancelOrder(s *mcp.Server, desk Desk) {
 		e := req.Encoder()
 		encodeOrder(e, &out)
 		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 var listOrdersArgsFields = []mcpjson.Field{
@@ -150,7 +150,7 @@ var listOrdersArgsFields = []mcpjson.Field{
 }
 
 func registerListOrders(s *mcp.Server, desk Desk) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
+	s.AddGeneratedTool(&mcp.Tool{
 		Name:        "list_orders",
 		Description: "ListOrders lists a page of your orders, oldest first.",
 		Scopes:      []string{"orders:read"},
@@ -218,7 +218,7 @@ func registerListOrders(s *mcp.Server, desk Desk) {
 		}
 		e.EndArray()
 		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+	})
 }
 
 func encodeOrder(e *mcpjson.Encoder, v *Order) {

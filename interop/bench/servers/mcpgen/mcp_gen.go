@@ -26,9 +26,9 @@ func NewMCPServer() *mcp.Server {
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.
 func RegisterMCP(s *mcp.Server) {
-	registerAdd(s)
-	registerSearch(s)
-	registerEcho(s)
+	s.AddGeneratedTool(&addTool, handleAdd)
+	s.AddGeneratedTool(&searchTool, handleSearch)
+	s.AddGeneratedTool(&echoTool, handleEcho)
 }
 
 var addArgsFields = []mcpjson.Field{
@@ -36,161 +36,161 @@ var addArgsFields = []mcpjson.Field{
 	{Name: "b", Required: true},
 }
 
-func registerAdd(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "add",
-		Description: "Add returns the sum of two integers.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
-			"required": ["a", "b"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"result": {"type": "integer"}},
-			"required": ["result"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			a int
-			b int
-		}
-		d := req.Decoder()
-		for fields := d.Object(addArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "a":
-				args.a = mcpjson.Int[int](d)
-			case "b":
-				args.b = mcpjson.Int[int](d)
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Add(args.a, args.b)
-		e := req.Encoder()
-		e.Int(int64(out))
-		return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
-	}))
+var addTool = mcp.Tool{
+	Name:        "add",
+	Description: "Add returns the sum of two integers.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"a": {"type": "integer"}, "b": {"type": "integer"}},
+		"required": ["a", "b"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"result": {"type": "integer"}},
+		"required": ["result"],
+		"additionalProperties": false
+	}`),
 }
 
-func registerSearch(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "search",
-		Description: "Search finds records.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "Query says which records are wanted.",
-			"properties": {
-				"text": {"type": "string", "minLength": 1, "maxLength": 200},
-				"project": {"type": "string", "pattern": "^[a-z][a-z0-9-]*$"},
-				"limit": {"type": "integer", "minimum": 1, "maximum": 100},
-				"offset": {"type": "integer", "minimum": 0},
-				"sort": {
+func handleAdd(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		a int
+		b int
+	}
+	d := req.Decoder()
+	for fields := d.Object(addArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "a":
+			args.a = mcpjson.Int[int](d)
+		case "b":
+			args.b = mcpjson.Int[int](d)
+		}
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Add(args.a, args.b)
+	e := req.Encoder()
+	e.Int(int64(out))
+	return &mcp.ToolResult{Value: e.Bytes()}, e.Err()
+}
+
+var searchTool = mcp.Tool{
+	Name:        "search",
+	Description: "Search finds records.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "Query says which records are wanted.",
+		"properties": {
+			"text": {"type": "string", "minLength": 1, "maxLength": 200},
+			"project": {"type": "string", "pattern": "^[a-z][a-z0-9-]*$"},
+			"limit": {"type": "integer", "minimum": 1, "maximum": 100},
+			"offset": {"type": "integer", "minimum": 0},
+			"sort": {
+				"type": "object",
+				"description": "Sort is an order of records.",
+				"properties": {
+					"field": {"type": "string", "minLength": 1},
+					"order": {"type": "string", "enum": ["asc", "desc"]}
+				},
+				"required": ["field", "order"],
+				"additionalProperties": false
+			},
+			"filters": {
+				"type": "array",
+				"items": {
 					"type": "object",
-					"description": "Sort is an order of records.",
+					"description": "Filter is a condition on one field.",
 					"properties": {
-						"field": {"type": "string", "minLength": 1},
-						"order": {"type": "string", "enum": ["asc", "desc"]}
+						"field": {"type": "string", "minLength": 1, "maxLength": 64},
+						"op": {"type": "string", "enum": ["eq", "ne", "lt", "gt", "contains"]},
+						"value": {"type": "string", "maxLength": 256},
+						"weight": {"type": "number", "minimum": 0, "maximum": 10},
+						"negate": {"type": "boolean"}
 					},
-					"required": ["field", "order"],
+					"required": ["field", "op", "value", "weight"],
 					"additionalProperties": false
 				},
-				"filters": {
-					"type": "array",
-					"items": {
-						"type": "object",
-						"description": "Filter is a condition on one field.",
-						"properties": {
-							"field": {"type": "string", "minLength": 1, "maxLength": 64},
-							"op": {"type": "string", "enum": ["eq", "ne", "lt", "gt", "contains"]},
-							"value": {"type": "string", "maxLength": 256},
-							"weight": {"type": "number", "minimum": 0, "maximum": 10},
-							"negate": {"type": "boolean"}
-						},
-						"required": ["field", "op", "value", "weight"],
-						"additionalProperties": false
+				"maxItems": 20
+			},
+			"labels": {"type": "object", "additionalProperties": {"type": "string"}}
+		},
+		"required": ["text", "project", "limit", "offset", "sort", "filters", "labels"],
+		"additionalProperties": false
+	}`),
+	OutputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"description": "Page is the result of a search.",
+		"properties": {
+			"total": {"type": "integer"},
+			"records": {
+				"type": "array",
+				"items": {
+					"type": "object",
+					"description": "Record is one match.",
+					"properties": {
+						"number": {"type": "integer"},
+						"title": {"type": "string"},
+						"summary": {"type": "string"},
+						"score": {"type": "number"},
+						"open": {"type": "boolean"},
+						"tags": {"type": "array", "items": {"type": "string"}}
 					},
-					"maxItems": 20
-				},
-				"labels": {"type": "object", "additionalProperties": {"type": "string"}}
-			},
-			"required": ["text", "project", "limit", "offset", "sort", "filters", "labels"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"description": "Page is the result of a search.",
-			"properties": {
-				"total": {"type": "integer"},
-				"records": {
-					"type": "array",
-					"items": {
-						"type": "object",
-						"description": "Record is one match.",
-						"properties": {
-							"number": {"type": "integer"},
-							"title": {"type": "string"},
-							"summary": {"type": "string"},
-							"score": {"type": "number"},
-							"open": {"type": "boolean"},
-							"tags": {"type": "array", "items": {"type": "string"}}
-						},
-						"required": ["number", "title", "summary", "score", "open", "tags"],
-						"additionalProperties": false
-					}
+					"required": ["number", "title", "summary", "score", "open", "tags"],
+					"additionalProperties": false
 				}
-			},
-			"required": ["total", "records"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args tools.Query
-		d := req.Decoder()
-		decodeToolsQuery(d, &args)
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Search(&args)
-		e := req.Encoder()
-		encodeToolsPage(e, &out)
-		return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
-	}))
+			}
+		},
+		"required": ["total", "records"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleSearch(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args tools.Query
+	d := req.Decoder()
+	decodeToolsQuery(d, &args)
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Search(&args)
+	e := req.Encoder()
+	encodeToolsPage(e, &out)
+	return &mcp.ToolResult{Structured: e.Bytes()}, e.Err()
 }
 
 var echoArgsFields = []mcpjson.Field{
 	{Name: "text", Required: true},
 }
 
-func registerEcho(s *mcp.Server) {
-	mcp.Must(s.AddSyncTool(mcp.Tool{
-		Name:        "echo",
-		Description: "Echo returns its text.",
-		InputSchema: mcpjson.Raw(`{
-			"type": "object",
-			"properties": {"text": {"type": "string"}},
-			"required": ["text"],
-			"additionalProperties": false
-		}`),
-	}, func(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
-		var args struct {
-			text string
+var echoTool = mcp.Tool{
+	Name:        "echo",
+	Description: "Echo returns its text.",
+	InputSchema: mcpjson.Raw(`{
+		"type": "object",
+		"properties": {"text": {"type": "string"}},
+		"required": ["text"],
+		"additionalProperties": false
+	}`),
+}
+
+func handleEcho(ctx context.Context, req *mcp.Request) (*mcp.ToolResult, error) {
+	var args struct {
+		text string
+	}
+	d := req.Decoder()
+	for fields := d.Object(echoArgsFields); fields.Next(); {
+		switch fields.Name() {
+		case "text":
+			args.text = d.String()
 		}
-		d := req.Decoder()
-		for fields := d.Object(echoArgsFields); fields.Next(); {
-			switch fields.Name() {
-			case "text":
-				args.text = d.String()
-			}
-		}
-		if err := d.Err(); err != nil {
-			return nil, err
-		}
-		out := Echo(args.text)
-		return mcp.TextResult(out), nil
-	}))
+	}
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	out := Echo(args.text)
+	return mcp.TextResult(out), nil
 }
 
 var toolsQueryFields = []mcpjson.Field{
