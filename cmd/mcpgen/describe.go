@@ -14,6 +14,7 @@ import (
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/terminal"
 	"github.com/mcpgen/mcpgen/gen"
 	"github.com/mcpgen/mcpgen/internal/appui"
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
@@ -33,7 +34,8 @@ func newDescriber(flags *pflag.FlagSet) *describer {
 		visit:       &visit{flags: flags, servers: servers.Flags{Version: buildVersion()}},
 		serverFlags: pflag.NewFlagSet("", pflag.ContinueOnError),
 	}
-	// Some servers list their views only for a client that can show them.
+	// Some servers list a view or a tool only for a client that has what it needs.
+	d.visit.servers.Sample = func(context.Context, mcp.SampleRequest) (*mcp.SampleResult, error) { return nil, mcp.ErrDeclined }
 	d.visit.servers.Extensions = map[string]mcpjson.Raw{appui.Extension: mcpjson.Raw(`{"mimeTypes":["` + appui.MIMEType + `"]}`)}
 	d.serverFlags.SortFlags = false
 	d.visit.servers.Register(d.serverFlags)

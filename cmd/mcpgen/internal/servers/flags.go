@@ -51,6 +51,8 @@ type Flags struct {
 	Version string
 	// Extensions are those that the client declares.
 	Extensions map[string]mcpjson.Raw
+	// Sample, if not nil, answers a server's requests for a model.
+	Sample func(context.Context, mcp.SampleRequest) (*mcp.SampleResult, error)
 
 	url, config, protocol string
 	headers, names, roots []string
@@ -137,7 +139,7 @@ func (f *Flags) Connect(ctx context.Context, spec Spec, t *terminal.Terminal) (*
 		return nil, err
 	}
 	opts := &mcpclient.Options{
-		Extensions: f.Extensions,
+		Extensions: f.Extensions, Sample: f.Sample,
 		Ask: func(ctx context.Context, form mcpclient.Form) (any, error) {
 			return t.Ask(ctx, spec.Name, form)
 		},
