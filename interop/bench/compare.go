@@ -50,6 +50,8 @@ func comparisons(revision string) []comparison {
 		{"http-search", "HTTP `search`, CPU per call, 16 connections, " + revision, seconds, onHTTP(search)},
 		{"http-guarded", "The same, mcpgen alone with JWTs, a rate limit, logs and metrics", seconds,
 			against(onHTTP(search), func(l *lab) (cost, error) { return l.guardedCost(search, revision) })},
+		{"client", "The client's CPU per stdio `search`, 64 in flight, " + revision, seconds, clientCPU(revision, callsInFlight)},
+		{"client-alone", "The client's CPU per stdio `search`, one at a time, " + revision, seconds, clientCPU(revision, 1)},
 		{"start", "Start to the first tool list, " + revision, seconds,
 			func(l *lab, s *server) (float64, error) { return l.startUp(s, revision) }},
 		{"memory", "Peak memory under `search` load, " + revision, size, onStdio(search, revision, callsInFlight, peak)},

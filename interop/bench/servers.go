@@ -23,6 +23,7 @@ const (
 type server struct {
 	name        string
 	stdio, http string
+	client      string // the folder of its client, if that is measured
 	peer        bool
 	modernFlags []string // that it needs to serve 2026-07-28 over HTTP
 	checkout    string   // that it is built in, if not this one
@@ -31,13 +32,13 @@ type server struct {
 }
 
 var (
-	ours  = &server{name: "mcpgen", stdio: "mcpgen/stdio", http: "mcpgen/http"}
+	ours  = &server{name: "mcpgen", stdio: "mcpgen/stdio", http: "mcpgen/http", client: "mcpgen"}
 	floor = &server{name: "floor", stdio: "floor/stdio", http: "floor/http"}
 
 	servers = []*server{
 		ours,
-		{name: "go-sdk", stdio: "gosdk", http: "gosdk", peer: true, modernFlags: []string{"-stateless"}},
-		{name: "mcp-go", stdio: "mcpgo", http: "mcpgo", peer: true},
+		{name: "go-sdk", stdio: "gosdk", http: "gosdk", client: "gosdk", peer: true, modernFlags: []string{"-stateless"}},
+		{name: "mcp-go", stdio: "mcpgo", http: "mcpgo", client: "mcpgo", peer: true},
 		floor,
 		{name: "typescript", stdio: "typescript/server.mjs", http: "typescript/server.mjs", interpreter: "node"},
 		{name: "fastmcp", stdio: "fastmcp/server.py", http: "fastmcp/server.py", interpreter: "python3", revision: drive.Handshake},
@@ -88,14 +89,20 @@ func (l *lab) command(s *server, program string, args ...string) (*exec.Cmd, err
 		binary, err := l.buildIn(s.checkout, serversDir+program)
 		return exec.Command(binary, args...), err
 	}
-	if err := os.MkdirAll(l.profiles, 0o777); err != nil {
+	profile, err := l.nextProfile()
+	if err != nil {
 		return nil, err
 	}
 	binary, err := l.build(serversDir+program, "-tags=profile")
 	cmd := exec.Command(binary, args...)
-	l.profiled++
-	cmd.Env = append(os.Environ(), "BENCH_PROFILE="+filepath.Join(l.profiles, fmt.Sprintf("%s-%d.prof", l.row, l.profiled)))
+	cmd.Env = append(os.Environ(), "BENCH_PROFILE="+profile)
 	return cmd, err
+}
+
+// nextProfile returns the path for a process's CPU profile.
+func (l *lab) nextProfile() (string, error) {
+	l.profiled++
+	return filepath.Join(l.profiles, fmt.Sprintf("%s-%d.prof", l.row, l.profiled)), os.MkdirAll(l.profiles, 0o777)
 }
 
 // A session is a fresh server process and the connections to it.

@@ -10,11 +10,16 @@ import (
 
 // CPU returns the user and system time that the kernel has charged to all of
 // the server's threads, to the nanosecond.
-func (p *Process) CPU() (time.Duration, error) {
+func (p *Process) CPU() (time.Duration, error) { return cpuOf(p.cmd.Process.Pid) }
+
+// OwnCPU is the same for this process, without its children.
+func OwnCPU() (time.Duration, error) { return cpuOf(os.Getpid()) }
+
+func cpuOf(pid int) (time.Duration, error) {
 	// This is the clock that clock_getcpuclockid(3) gives.
 	const cpuClockSched = 2
 	var t unix.Timespec
-	err := unix.ClockGettime(int32(^p.cmd.Process.Pid<<3|cpuClockSched), &t)
+	err := unix.ClockGettime(int32(^pid<<3|cpuClockSched), &t)
 	return time.Duration(t.Nano()), err
 }
 
