@@ -200,11 +200,19 @@ func TestJSONHasALineForEachQuestion(t *testing.T) {
 
 func TestTheHistoryFileIsPrivateAndNoOtherFileIsReplaced(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "talk.json")
-	f := attend(t, "one\n", say("1"))
-	f.History = path
-	f.loop(t)
-	if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
-		t.Errorf("got %v, %v", info, err)
+	remove := func(w http.ResponseWriter, r *http.Request) {
+		if err := os.Remove(path); err != nil {
+			t.Error(err)
+		}
+		say("1")(w, r)
+	}
+	for _, reply := range []http.HandlerFunc{say("0"), remove} {
+		f := attend(t, "/clear\none\n", reply)
+		f.History = path
+		f.loop(t)
+		if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+			t.Errorf("got %v, %v", info, err)
+		}
 	}
 
 	overwrite := func(w http.ResponseWriter, r *http.Request) {
@@ -213,7 +221,7 @@ func TestTheHistoryFileIsPrivateAndNoOtherFileIsReplaced(t *testing.T) {
 		}
 		say("2")(w, r)
 	}
-	f = attend(t, "two\n", overwrite)
+	f := attend(t, "two\n", overwrite)
 	f.History = path
 	f.loop(t, "not saved: another program has changed")
 	f.sent(t, "user", "one", "two")

@@ -2,8 +2,10 @@ package chat
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/mcpgen/mcpgen/internal/atomicfile"
@@ -34,12 +36,18 @@ func (s *Session) restore() error {
 
 // save replaces the history file, unless something else has written to it.
 func (s *Session) save() error {
-	if now, err := os.ReadFile(s.History); err == nil && !bytes.Equal(now, s.saved) {
+	write := atomicfile.Write // which keeps the permissions
+	switch now, err := os.ReadFile(s.History); {
+	case errors.Is(err, fs.ErrNotExist):
+		write = atomicfile.WritePrivate
+	case err != nil:
+		return fmt.Errorf("the conversation was not saved: %w", err)
+	case !bytes.Equal(now, s.saved):
 		return fmt.Errorf("the conversation was not saved: another program has changed %s", s.History)
 	}
 	data, err := s.agent.Save()
 	if err == nil {
-		err = atomicfile.Write(s.History, data)
+		err = write(s.History, data)
 	}
 	if err != nil {
 		return fmt.Errorf("the conversation was not saved: %w", err)
