@@ -24,6 +24,7 @@ func TestViews(t *testing.T) {
 		t.Run("the board works through a mount", func(t *testing.T) { testMounted(t, b) })
 		t.Run("failures are shown", func(t *testing.T) { testFailures(t, b, tracker) })
 		t.Run("a new project's view works", func(t *testing.T) { testStarter(t, b, starter) })
+		t.Run("the guide's view works", func(t *testing.T) { testGuide(t, b) })
 	})
 }
 

@@ -33,6 +33,7 @@ func (a *analyzer) checkView(m mark, r *model.Resource) {
 func (a *analyzer) warnBlockedLoads(view *viewText, r *model.Resource) {
 	declared := map[webpage.Kind][]string{
 		webpage.Connect: r.App.Connect, webpage.Resource: r.App.Resources, webpage.Frame: r.App.Frames, webpage.Base: r.App.Base,
+		webpage.Source: slices.Concat(r.App.Resources, r.App.Frames),
 	}
 	warned := map[string]bool{}
 	warn := func(load webpage.Load, message, hint string) {
@@ -61,10 +62,17 @@ func (a *analyzer) warnBlockedLoads(view *viewText, r *model.Resource) {
 			entry, _ := appui.ParseOrigin(text, true) // it has been checked
 			return entry.Allows(origin)
 		}
-		if !slices.ContainsFunc(declared[load.Kind], allows) {
-			warn(load, fmt.Sprintf("app %q loads from %s, which it does not declare, so hosts will block that", r.Name, origin),
-				fmt.Sprintf("give its //mcp:app %s=%s", load.Kind, strings.Join(append(slices.Clone(declared[load.Kind]), origin.String()), ",")))
+		if slices.ContainsFunc(declared[load.Kind], allows) {
+			continue
 		}
+		option := func(kind webpage.Kind) string {
+			return string(kind) + "=" + strings.Join(append(slices.Clone(declared[kind]), origin.String()), ",")
+		}
+		remedy := option(load.Kind)
+		if load.Kind == webpage.Source {
+			remedy = option(webpage.Resource) + " or, if it is a frame, " + option(webpage.Frame)
+		}
+		warn(load, fmt.Sprintf("app %q loads from %s, which it does not declare, so hosts will block that", r.Name, origin), "give its //mcp:app "+remedy)
 	}
 }
 

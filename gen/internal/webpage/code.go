@@ -24,7 +24,7 @@ var (
 	mapped = regexp.MustCompile(`:\s*"([^"]*)"|` + quoted)
 	// scriptURL captures how an address is used, and then the address.
 	scriptURL = regexp.MustCompile(blockComment + `|//.*` +
-		`|(\b(?:fetch|WebSocket|EventSource|sendBeacon|import)\s*\(|\.open\s*\(\s*["'][A-Za-z]+["']\s*,|\bimport|\bfrom)\s*` + scriptLiteral +
+		`|(\b(?:fetch|WebSocket|EventSource|sendBeacon|import)\s*\(|\.open\s*\(\s*["'][A-Za-z]+["']\s*,|\.src\s*=|\bimport|\bfrom)\s*` + scriptLiteral +
 		`|` + regexLiteral + `|` + quoted + "|`(?:[^`\\\\]|\\\\(?s:.))*`")
 )
 
@@ -47,6 +47,8 @@ func (f *finder) script(s span) {
 		kind := Connect
 		if use := f.text(groups[0]); use == "from" || strings.HasPrefix(use, "import") {
 			kind = Resource
+		} else if strings.HasPrefix(use, ".src") {
+			kind = Source
 		}
 		// A substitution within the host leaves the origin unknown.
 		address := groups[1]

@@ -1,6 +1,6 @@
 // Package webpage finds the addresses that an HTML document loads.
 //
-// It reads tags, style sheets and the literal addresses in scripts' calls. It is
+// It reads tags, style sheets and the literal addresses in scripts. It is
 // for warnings: it runs nothing, so it misses an address that a script computes.
 package webpage
 
@@ -21,6 +21,8 @@ const (
 	Resource Kind = "resources"
 	Frame    Kind = "frames"
 	Base     Kind = "base"
+	// Source has no option. A script sets some element's src, so it is a Resource or a Frame.
+	Source Kind = "src"
 )
 
 // A Load is one address that a document uses.

@@ -23,6 +23,7 @@ var documents = map[string]string{ // and what each loads
 	`<script type="application/json">fetch("a")</script>`:                                     "",
 	`<script>const quote = /["']/; fetch("a")</script>`:                                       "connect a",
 	`<script>s.split(/[/"]\//); x = a / 2; fetch("a"); y = (b) / 2; z = /* " */ fetch("b")`:   "connect a, connect b",
+	`<script>a.src = "a"; b.src='b'; c.src == "c"; d.srcdoc = "d"; e.href = "e"`:              "src a, src b",
 	"<script>const tick = /`/;\nfetch(\"a\")</script>":                                        "connect a",
 }
 
