@@ -9,13 +9,16 @@ import (
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/hosts"
 )
 
-const credential = `(?:authorization|cookie|token|secret|password|api[_-]?key)`
+// credential matches the end of a name, as in PGPASSWORD or githubToken.
+const credential = `(?:authorization|cookie|token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret|subscription)[_-]?key)`
 
 var (
-	credentialName = regexp.MustCompile(`(?i)(?:^|[_-])` + credential + `$`)
+	credentialName = regexp.MustCompile(`(?i)` + credential + `$`)
 	// These also match a URL that net/url refuses for the ${references} in it.
 	urlPassword = regexp.MustCompile(`://[^/?#@:\s]*:([^/?#@\s]+)@`)
-	urlQuery    = regexp.MustCompile(`(?i)[?&](?:[\w-]*[_-])?` + credential + `=([^&#]+)`)
+	urlQuery    = regexp.MustCompile(`(?i)[?&][\w-]*` + credential + `=([^&#]+)`)
+	header      = regexp.MustCompile(`(?i)^[\w-]*` + credential + `:\s*(.*)`)
+	fallback    = regexp.MustCompile(`\$\{[\w:]+:-[^$}]`)
 )
 
 // Secrets names the parts of a server's entry that hold a secret itself, and
@@ -39,14 +42,18 @@ func (c Config) Secrets(s hosts.Server) (found []string) {
 	return found
 }
 
-func literal(value string) bool { return value != "" && !strings.Contains(value, "${") }
+// literal reports whether a value is written out, if only as a reference's default.
+func literal(value string) bool {
+	return value != "" && !strings.Contains(value, "${") || fallback.MatchString(value)
+}
 
 func inURL(text string) bool {
 	matches := append(urlPassword.FindAllStringSubmatch(text, -1), urlQuery.FindAllStringSubmatch(text, -1)...)
 	return slices.ContainsFunc(matches, func(m []string) bool { return literal(m[1]) })
 }
 
-// inArguments finds --token VALUE, --token=VALUE, TOKEN=VALUE and URLs.
+// inArguments finds --token VALUE, --token=VALUE, TOKEN=VALUE, "Token: VALUE"
+// and URLs.
 func inArguments(words []string) bool {
 	for i, word := range words {
 		name, value, joined := strings.Cut(word, "=")
@@ -54,6 +61,9 @@ func inArguments(words []string) bool {
 			value = words[i+1]
 		}
 		if literal(value) && credentialName.MatchString(name) || inURL(word) {
+			return true
+		}
+		if m := header.FindStringSubmatch(value); m != nil && literal(m[1]) {
 			return true
 		}
 	}
