@@ -43,7 +43,7 @@ var steps = []step{
 }
 
 // play makes the steps' calls, and checks that the model is told of every tool
-// that the servers have, and of every result.
+// that is meant for it, and of every result.
 func (h host) play(t *testing.T, servers []server, steps []step) request {
 	t.Helper()
 	var calls []call
@@ -56,8 +56,13 @@ func (h host) play(t *testing.T, servers []server, steps []step) request {
 			continue
 		}
 		for name, own := range listed(t, s) {
-			if told, ok := sent.tools[h.toolName(s.name, name)]; !ok || !strings.Contains(told.description, own.description) || told.schema == nil {
-				t.Errorf("%s's %s reached the model as %q", s.name, name, told)
+			told, ok := sent.tools[h.toolName(s.name, name)]
+			if own.forViews && h.hidesViewTools {
+				if ok {
+					t.Errorf("%s's %s is for views alone, but reached the model", s.name, name)
+				}
+			} else if !ok || !strings.Contains(told.description, own.description) || told.schema == nil {
+				t.Errorf("%s's %s reached the model as %q, with the schema %s", s.name, name, told.description, told.schema)
 			}
 		}
 	}

@@ -13,6 +13,8 @@ var codex = host{
 	script: "@openai/codex/bin/codex.js",
 	args:   []string{"exec", "--skip-git-repo-check"},
 
+	hidesViewTools: true,
+
 	configure: func(modelURL, project string, servers []server) (setup settings) {
 		setup.path = ".codex/config.toml"
 		setup.content = fmt.Sprintf("model = \"scripted\"\nmodel_provider = \"mock\"\n"+
@@ -33,7 +35,7 @@ var codex = host{
 		for namespace := range body.Get("tools").Elements() {
 			for function := range namespace.Get("tools").Elements() {
 				name := text(namespace.Get("name")) + "." + text(function.Get("name"))
-				r.tools[name] = tool{text(function.Get("description")), function.Get("parameters")}
+				r.tools[name] = tool{description: text(function.Get("description")), schema: function.Get("parameters")}
 			}
 		}
 		for item := range body.Get("input").Elements() {

@@ -30,7 +30,7 @@ var gemini = host{
 		r := request{tools: map[string]tool{}}
 		for group := range body.Get("tools").Elements() {
 			for function := range group.Get("functionDeclarations").Elements() {
-				r.tools[text(function.Get("name"))] = tool{text(function.Get("description")), function.Get("parametersJsonSchema")}
+				r.tools[text(function.Get("name"))] = tool{description: text(function.Get("description")), schema: function.Get("parametersJsonSchema")}
 			}
 		}
 		for content := range body.Get("contents").Elements() {

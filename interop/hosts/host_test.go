@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/appui"
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
@@ -38,6 +39,7 @@ type call struct{ server, tool, arguments string }
 type tool struct {
 	description string
 	schema      mcpjson.Raw
+	forViews    bool // only an app's view is meant to call it
 }
 
 // A result is what the model is told of a call.
@@ -57,6 +59,8 @@ type host struct {
 	name   string
 	script string   // under node_modules
 	args   []string // followed by the prompt
+	// hidesViewTools says that it keeps the tools with visibility=app from its model.
+	hidesViewTools bool
 	// configure points the host at its model, and has it trust the project and
 	// the servers. "mcpgen install" adds those.
 	configure func(modelURL, project string, servers []server) settings
@@ -170,7 +174,7 @@ func listed(t *testing.T, s server) map[string]tool {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tools[listed.Name] = tool{listed.Description, listed.InputSchema}
+		tools[listed.Name] = tool{listed.Description, listed.InputSchema, !appui.ForModel(listed.Meta)}
 	}
 	if len(tools) == 0 {
 		t.Fatalf("%s lists no tools", s.name)

@@ -93,6 +93,9 @@ func (c *comparison) compare(path string, full, sent mcpjson.Raw, quoting string
 func survey(t *testing.T, sent request, name, configured string) (stated int, missing []string, bytes int) {
 	tools := listed(t, stdio(name))
 	for _, toolName := range slices.Sorted(maps.Keys(tools)) {
+		if tools[toolName].forViews {
+			continue
+		}
 		full, told := tools[toolName].schema, sent.tools[codex.toolName(configured, toolName)]
 		c := comparison{resolver: rawschema.NewResolver(full), visited: map[string]bool{}}
 		c.compare(toolName, full, told.schema, "")
