@@ -117,7 +117,8 @@ func Parse(path string, data []byte) (_ *File, err error) {
 		return nil, fmt.Errorf("%s is nested over the limit of %d levels", path, maxDepth)
 	}
 	f.tree, err = f.format.decode(f.text)
-	if _, ok := errors.AsType[*syntaxError](err); ok {
+	if e, ok := errors.AsType[*syntaxError](err); ok {
+		e.nameCharacter(f.text)
 		return nil, fmt.Errorf("%s:%w", path, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -146,6 +147,19 @@ type syntaxError struct {
 }
 
 func (e *syntaxError) Error() string { return fmt.Sprintf("%d:%d: %s", e.line, e.column, e.message) }
+
+// nameCharacter names a character that came with pasted text, such as a no-break
+// space or a curly quote. The parsers name only its first byte, or nothing.
+func (e *syntaxError) nameCharacter(text string) {
+	at := 0
+	for range e.line - 1 {
+		at = nextLine(text, at)
+	}
+	at = min(at+max(e.column-1, 0), len(text))
+	if r, size := utf8.DecodeRuneInString(text[at:]); size > 1 {
+		e.message = fmt.Sprintf("unexpected character %#U; outside a string, use plain spaces and quotes", r)
+	}
+}
 
 // IsTOML reports whether the file is in TOML.
 func (f *File) IsTOML() bool { return f.format == tomlFormat{} }
@@ -194,6 +208,9 @@ func (f *File) accept(text string, want map[string]any, keys []string, err error
 	}
 	if !utf8.Valid(f.Old) {
 		return fmt.Errorf("%s is in UTF-16, which hosts do not read; save it as UTF-8", f.Path)
+	}
+	if terminated(f.text) != f.text { // so that removing an entry undoes adding it
+		text = strings.TrimSuffix(text, newline(text))
 	}
 	got, err := f.format.decode(text)
 	// A TOML table that was only implied goes with its last member.

@@ -20,12 +20,13 @@ func mustParse(t *testing.T, path, text string) *File {
 func TestAnEntryIsWrittenInTheFilesOwnStyle(t *testing.T) {
 	for _, test := range []struct{ path, before, after string }{
 		{"a.json", "", "{\n  \"servers\": {\n    \"ours\": {\n      \"url\": \"u\"\n    }\n  }\n}\n"},
-		{"a.json", "// mine", "// mine\n{\n  \"servers\": {\n    \"ours\": {\n      \"url\": \"u\"\n    }\n  }\n}\n"},
+		{"a.json", "// mine", "// mine\n{\n  \"servers\": {\n    \"ours\": {\n      \"url\": \"u\"\n    }\n  }\n}"},
+		{"a.json", "// mine\r{\"a\": 1}\r", "// mine\r{\"a\": 1, \"servers\": {\"ours\":{\"url\":\"u\"}}}\r"},
 		{"a.json", "{\n\t\"a\": 1 // one\n}", "{\n\t\"a\": 1, // one\n\t\"servers\": {\n\t\t\"ours\": {\n\t\t\t\"url\": \"u\"\n\t\t}\n\t}\n}"},
 		{"a.json", `{"servers": {"b": {},}}`, `{"servers": {"b": {}, "ours": {"url":"u"},}}`},
 		{"a.json", `{"servers": null}`, `{"servers": {"ours":{"url":"u"}}}`},
 		{"a.toml", "", "[servers.ours]\nurl = 'u'\n"},
-		{"a.toml", "a = 1\r\nb = 2", "a = 1\r\nb = 2\r\n\r\n[servers.ours]\r\nurl = 'u'\r\n"},
+		{"a.toml", "a = 1\r\nb = 2", "a = 1\r\nb = 2\r\n\r\n[servers.ours]\r\nurl = 'u'"},
 		{"a.toml", "# mine\n[servers.ours]\na = 1\n\n# next\n[b]\n", "# mine\n[servers.ours]\nurl = 'u'\n\n# next\n[b]\n"},
 	} {
 		f := mustParse(t, test.path, test.before)
@@ -39,6 +40,8 @@ func TestAFileThatCannotBeEditedSafelyIsRefused(t *testing.T) {
 	for _, test := range []struct{ path, text, want string }{
 		{"a.json", "{\n\"a\": 1\n\"b\": 2}", "a.json:3:1: invalid character"},
 		{"a.json", "{", "a.json:1:"},
+		{"a.json", "{\n\"é\": \u201cb\u201d}", "a.json:2:7: unexpected character U+201C"},
+		{"a.toml", "a = 1\nb =\u00a02\n", "a.toml:2:4: unexpected character U+00A0"},
 		{"a.json", "[]", "not a JSON object"},
 		{"a.json", `{"servers": []}`, `"servers" does not hold names and values`},
 		{"a.json", `{"servers": {}, "servers": {}}`, `"servers" is there twice`},

@@ -16,7 +16,12 @@ import (
 type jsonFormat struct{}
 
 // parseJSON adds the line end without which a last comment would not parse.
-func parseJSON(text string) (hujson.Value, error) { return hujson.Parse([]byte(text + "\n")) }
+// A lone CR ends a comment too, as in hosts. Offsets stay as they are in text.
+func parseJSON(text string) (hujson.Value, error) {
+	return hujson.Parse([]byte(lineFeeds.Replace(text) + "\n"))
+}
+
+var lineFeeds = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
 
 // onlyComments reports whether text holds no value.
 func onlyComments(text string) bool {
