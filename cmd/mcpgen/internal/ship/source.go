@@ -86,8 +86,8 @@ func (s *Source) Tag(ctx context.Context) string {
 	return version
 }
 
-// Build compiles the server. Nothing of this machine goes into the binary: no
-// path, no state of git, and no feature of its CPU.
+// Build compiles the server. The binary depends neither on the folder, nor on
+// the state of git, nor on the features of this machine's CPU.
 func (s *Source) Build(ctx context.Context, r *Release, p Platform, ldflags string) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "mcpgen-package")
 	if err != nil {
