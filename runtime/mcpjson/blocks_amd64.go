@@ -17,7 +17,7 @@ func escapeBlocks(dst, src []byte) (written, read int, seen uint64)
 //go:noescape
 func unescapeBlocks(dst, src []byte) (written, read int, seen uint64)
 
-// skipBlocks measures what unescapeBlocks would read.
+// skipBlocks measures plain bytes and whole short escapes.
 //
 //go:noescape
 func skipBlocks(src []byte) int

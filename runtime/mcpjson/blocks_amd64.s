@@ -180,6 +180,7 @@ TEXT ·skipBlocks(SB), NOSPLIT, $0-32
 	ADDQ SI, R8
 	LEAQ ·unescaped(SB), R10
 	SPECIALS
+	FILL(0x6e, X7)
 
 block:
 	NEED(17, SI, R8, done)
@@ -190,6 +191,28 @@ block:
 	JMP   block
 
 special:
+	// JSON within a string has several escapes to a block. If \" and \n account
+	// for every special byte, no backslash is itself escaped, and all pass at once.
+	MOVOU    (SI), X0
+	MOVOU    1(SI), X1
+	MOVO     X1, X2
+	PCMPEQB  X5, X0
+	PCMPEQB  X4, X1
+	PCMPEQB  X7, X2
+	POR      X1, X2
+	PAND     X0, X1
+	PAND     X0, X2
+	PMOVMSKB X1, BX // backslashes before a quote
+	PMOVMSKB X2, DX // and those before either
+	ADDL     BX, BX
+	ORL      DX, BX
+	CMPW     AX, BX
+	JNE      single
+	SHRL     $15, DX // the last escape may end past the block
+	LEAQ     16(SI)(DX*1), SI
+	JMP      block
+
+single:
 	BSFL    AX, CX
 	ADDQ    CX, SI
 	CMPB    (SI), $0x5c
