@@ -15,6 +15,8 @@ type incoming struct {
 type resultParts struct {
 	whole                           mcpjson.Raw
 	resultType, structured, isError mcpjson.Raw
+
+	message []byte // around whole, if it came straight from the server
 }
 
 // parse reads a message, and reports whether it is a JSON object.
@@ -37,7 +39,7 @@ func (m *incoming) parse(data []byte) bool {
 			m.Error = s.Value()
 		case "result":
 			m.parts.read(&s, data)
-			m.Result = m.parts.whole
+			m.Result, m.parts.message = m.parts.whole, data
 		}
 	}
 	m.Method, _ = method.Text()

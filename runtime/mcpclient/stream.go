@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 )
 
 // Connect speaks newline-delimited JSON-RPC to a server that writes to r and
@@ -113,16 +114,40 @@ func (s *stream) write() error {
 	}
 }
 
+const readBuffer = 64 << 10
+
+// spareLines holds the memory of answers that nothing refers to any more.
+var spareLines sync.Pool
+
+// spareLine returns an empty buffer for a line of n bytes, or nil. A result may
+// keep it for long, so it is never much larger than the line.
+func spareLine(n int) []byte {
+	if spare, ok := spareLines.Get().(*[]byte); ok && n <= cap(*spare) && cap(*spare) <= 2*n {
+		return (*spare)[:0]
+	}
+	return nil
+}
+
+// recycle takes back a message that a stream has delivered.
+func recycle(message []byte) {
+	if 0 < len(message) && len(message) <= readBuffer {
+		spareLines.Put(&message)
+	}
+}
+
 // read delivers lines until it cannot, and says why.
 func (s *stream) read() error {
 	limit := s.client.opts.MaxMessageBytes
-	in := bufio.NewReaderSize(s.r, 64<<10)
+	in := bufio.NewReaderSize(s.r, readBuffer)
 	var text []byte
 	for {
 		chunk, err := in.ReadSlice('\n')
 		if len(text)+len(chunk)-len("\r\n") > limit {
 			// Which request it answers is unknown, so all of them must fail.
 			return limitError(limit)
+		}
+		if text == nil && err == nil {
+			text = spareLine(len(chunk))
 		}
 		text = append(text, chunk...)
 		if errors.Is(err, bufio.ErrBufferFull) {

@@ -69,6 +69,9 @@ func (c *Client) CallTyped(ctx context.Context, t Typed, opts *CallOptions) (*mc
 		return nil, err
 	}
 	data := parts.of(answer).structured
+	if c.lines != nil {
+		defer recycle(parts.message) // all that is returned is a copy
+	}
 	if t.Decode == nil || absent(data) || !absent(parts.isError) && string(parts.isError) != "false" {
 		result, err := c.decodeToolResult(answer)
 		switch {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
@@ -55,6 +57,39 @@ func TestTypedCallGivesAToolsFailureAsAToolError(t *testing.T) {
 		}
 		equal(t, failure.Error()+" "+string(failure.Result.Structured), `tool t failed: no luck {"code":7}`)
 	}
+}
+
+func TestTypedResultsOutliveTheBuffersThatLaterAnswersReuse(t *testing.T) {
+	c := modern(func(m message) string {
+		name := m.at("params", "name")
+		return m.result(`{"content":[{"type":"text","text":%q}],"structuredContent":{"a":%[1]q}}`, name)
+	}).connect(t, nil)
+	var callers sync.WaitGroup
+	for caller := range 8 {
+		callers.Go(func() {
+			var got [50]struct {
+				name    string
+				decoded mcpjson.Raw
+				whole   *mcp.ToolResult
+			}
+			for i := range got {
+				g := &got[i]
+				g.name = fmt.Sprintf("t%d-%02d", caller, i)
+				_, err := c.CallTyped(t.Context(), mcpclient.Typed{Name: g.name, Decode: func(d *mcpjson.Decoder) { g.decoded = d.Raw("") }}, nil)
+				if err == nil {
+					g.whole, err = c.CallTyped(t.Context(), mcpclient.Typed{Name: g.name}, nil)
+				}
+				if err != nil {
+					t.Error(err)
+					return
+				}
+			}
+			for _, g := range got {
+				equal(t, fmt.Sprintf("%s %s %s", g.decoded, g.whole.Structured, g.whole.Text()), fmt.Sprintf(`{"a":%q} {"a":%[1]q} %[1]s`, g.name))
+			}
+		})
+	}
+	callers.Wait()
 }
 
 func TestTypedCallSeesWhatAnInterceptorChangedInPlace(t *testing.T) {
