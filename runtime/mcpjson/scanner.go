@@ -87,7 +87,11 @@ func (s *Scanner) Key() ([]byte, bool) {
 	} else {
 		name = s.name()
 	}
-	s.colon()
+	if rest := s.data[s.pos:]; len(rest) > 1 && rest[0] == ':' && rest[1] > ' ' {
+		s.pos++ // the compact spelling needs no call
+	} else {
+		s.colon()
+	}
 	s.valueAt = s.pos
 	return name, s.err == nil
 }
@@ -95,9 +99,14 @@ func (s *Scanner) Key() ([]byte, bool) {
 // Value checks and skips the next value and returns its bytes, which are part
 // of the input. It returns nil after an error.
 func (s *Scanner) Value() Raw {
-	s.next()
+	first := s.next()
 	start := s.pos
-	if s.skip(); s.err != nil {
+	if first == '"' {
+		s.skipString()
+	} else {
+		s.skip()
+	}
+	if s.err != nil {
 		return nil
 	}
 	return s.data[start:s.pos:s.pos]

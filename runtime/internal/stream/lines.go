@@ -54,7 +54,10 @@ func (l *Lines) Next(c *core.Call) {
 		}
 	}
 	if len(c.In) < l.limit {
-		c.In = bytes.TrimRight(c.In, " \t\r\n")
+		c.In = bytes.TrimSuffix(c.In, []byte("\n"))
+		if !bytes.HasSuffix(c.In, []byte("}")) { // TrimRight builds a table, which shows in a small call
+			c.In = bytes.TrimRight(c.In, " \t\r\n")
+		}
 		if string(c.In) == wire.BOM {
 			c.In = c.In[:0]
 		}
