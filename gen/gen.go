@@ -40,11 +40,19 @@ type Diagnostic struct {
 	Message      string
 	Source       string // the text of the line
 	Remedy       string // what to do about it, or ""
+	// Fixed is Source with this one fault corrected, or "" if the correction is
+	// not certain. A misspelled option has one.
+	Fixed string
 }
 
 // String formats d as "file:line:column: message", over the source line, a
 // caret and the remedy.
-func (d Diagnostic) String() string { return diag.Diagnostic(d).String() }
+func (d Diagnostic) String() string {
+	return diag.Diagnostic{
+		File: d.File, Line: d.Line, Column: d.Column, Warning: d.Warning,
+		Message: d.Message, Source: d.Source, Remedy: d.Remedy,
+	}.String()
+}
 
 // Generate returns the code for the packages that the patterns match, which
 // are those of the go command; the default is ".".
@@ -113,7 +121,10 @@ func DirectiveHelp() string { return directive.Help() }
 func exported(list *diag.List) []Diagnostic {
 	var diagnostics []Diagnostic
 	for _, d := range list.Sorted() {
-		diagnostics = append(diagnostics, Diagnostic(d))
+		diagnostics = append(diagnostics, Diagnostic{
+			File: d.File, Line: d.Line, Column: d.Column, Warning: d.Warning,
+			Message: d.Message, Source: d.Source, Remedy: d.Remedy, Fixed: d.Fixed,
+		})
 	}
 	return diagnostics
 }

@@ -37,6 +37,8 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/vettool"
 )
 
 // A command is one of mcpgen's subcommands.
@@ -65,6 +67,7 @@ func commands() []*command {
 	return []*command{
 		generateCommand(),
 		checkCommand(),
+		vetCommand(),
 		initCommand(),
 		manifestCommand(),
 		diffCommand(),
@@ -110,6 +113,14 @@ func main() {
 
 // dispatch runs the command that args name, and returns the exit status.
 func dispatch(ctx context.Context, args []string, std streams) int {
+	if vettool.Invoked(args) {
+		if err := vettool.Run(ctx, args, std.out); err != nil {
+			fmt.Fprintf(std.err, "mcpgen: %v\n", err)
+			return 1
+		}
+		return 0
+	}
+
 	cmd := generateCommand()
 	if len(args) > 0 {
 		switch args[0] {

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/script. Scripts have no network, $CHECKOUT is this
-// repository, and there are two more commands:
+// repository, $MCPGEN is the command's path, and there are two more commands:
 //
 //	module [DIR [PATH]]    make DIR (.) a module (example.com/demo) that uses this checkout
 //	status N COMMAND...    run a program, which must exit with status N
@@ -39,7 +39,11 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	vars := map[string]string{"CHECKOUT": checkout, "GOPROXY": "off", "GOTOOLCHAIN": "local", "GOFLAGS": "-buildvcs=false"}
+	program, err := exec.LookPath("mcpgen")
+	if err != nil {
+		t.Fatal(err)
+	}
+	vars := map[string]string{"CHECKOUT": checkout, "MCPGEN": program, "GOPROXY": "off", "GOTOOLCHAIN": "local", "GOFLAGS": "-buildvcs=false"}
 	if err := json.Unmarshal(out, &vars); err != nil {
 		t.Fatal(err)
 	}

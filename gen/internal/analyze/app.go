@@ -66,7 +66,7 @@ func (a *analyzer) permissions(o *directive.Option) []string {
 	all := a.list(o, func(name string) bool { return name != "" }, "separate permissions with commas")
 	for _, name := range all {
 		if !slices.Contains(appui.Permissions, name) {
-			a.Errorf(o.ValuePos, "unknown permission %q", name).Suggest(name, "the permissions are", appui.Permissions)
+			a.Errorf(o.ValuePos, "unknown permission %q", name).Respell(name, "the permissions are", appui.Permissions)
 		}
 	}
 	return all

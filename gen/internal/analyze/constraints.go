@@ -161,7 +161,7 @@ func (b *typeBuilder) setHeader(f *model.Field, v target, o directive.Option) {
 func (v target) setType(o directive.Option) {
 	switch {
 	case !slices.Contains(jsonTypes, o.Value):
-		v.errorf(o.ValuePos, "unknown type %q", o.Value).Suggest(o.Value, "the types are", jsonTypes)
+		v.errorf(o.ValuePos, "unknown type %q", o.Value).Respell(o.Value, "the types are", jsonTypes)
 	case v.t.Kind == model.JSON || v.t.Kind == model.Raw || v.t.Kind == model.Any:
 		v.c.Type = o.Value
 	case v.quoted && o.Value != "string" || !v.quoted && o.Value != v.jsonType():
@@ -236,7 +236,7 @@ func (v target) setFormat(o directive.Option) {
 	case v.t.Kind == model.Time && o.Value != "date":
 		v.errorf(o.ValuePos, "a time cannot have format %q", o.Value).Hint("write format=date, or nothing for a date and time")
 	case formats.Find(o.Value) == nil:
-		v.errorf(o.ValuePos, "unknown format %q", o.Value).Suggest(o.Value, "the formats that can be enforced are", formats.Names())
+		v.errorf(o.ValuePos, "unknown format %q", o.Value).Respell(o.Value, "the formats that can be enforced are", formats.Names())
 	default:
 		v.c.Format = o.Value
 	}

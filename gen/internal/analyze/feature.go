@@ -201,7 +201,7 @@ func (a *analyzer) taskMode(o *directive.Option) model.TaskMode {
 	case o.Value == "manual":
 		return model.TaskManual
 	}
-	a.Errorf(o.ValuePos, "unknown task mode %q", o.Value).Suggest(o.Value, "the modes are", []string{"optional", "required", "manual"})
+	a.Errorf(o.ValuePos, "unknown task mode %q", o.Value).Respell(o.Value, "the modes are", []string{"optional", "required", "manual"})
 	return model.TaskNever
 }
 

@@ -171,7 +171,7 @@ func (a *analyzer) server(d *directive.Directive) {
 	}
 	a.out.Server = s
 	if o := opts.Get("schemas"); o != nil && !slices.Contains(names.SchemaProfiles, o.Value) {
-		a.Errorf(o.ValuePos, "unknown schema profile %q", o.Value).Suggest(o.Value, "the profiles are", names.SchemaProfiles)
+		a.Errorf(o.ValuePos, "unknown schema profile %q", o.Value).Respell(o.Value, "the profiles are", names.SchemaProfiles)
 	}
 	if s.HTTP && !s.Main {
 		a.Warnf(opts.Get("http").Pos, "http has no effect, since mcpgen does not write this package's main").

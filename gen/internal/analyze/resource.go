@@ -40,7 +40,7 @@ func (a *analyzer) resource(m mark) {
 	if o := opts.Get("cache"); o != nil {
 		r.Public = o.Value == "public"
 		if !r.Public && o.Value != "private" {
-			a.Errorf(o.ValuePos, "unknown cache scope %q", o.Value).Suggest(o.Value, "the scopes are", []string{"public", "private"})
+			a.Errorf(o.ValuePos, "unknown cache scope %q", o.Value).Respell(o.Value, "the scopes are", []string{"public", "private"})
 		} else if r.Public && len(r.Scopes) > 0 {
 			a.Errorf(o.Pos, "a resource that needs a scope cannot be cached publicly").Hint("remove cache=public, or a cache would serve it to anyone")
 		}

@@ -130,7 +130,7 @@ func (a *analyzer) handler(m mark) *model.Handler {
 	for _, d := range params {
 		if !slices.Contains(names, d.Operand) {
 			a.Errorf(d.OperandPos, "%s has no parameter %s", fn.Name(), d.Operand).
-				Hint("it has no arguments at all").Suggest(d.Operand, "its parameters are", names)
+				Hint("it has no arguments at all").Respell(d.Operand, "its parameters are", names)
 		}
 	}
 	return h

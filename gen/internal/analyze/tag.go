@@ -83,7 +83,7 @@ func (b *typeBuilder) checkTagSyntax(t *fieldTag) {
 		case near == "" || near == "json" && !strings.EqualFold(strings.TrimLeft(key, ",;"), near) && key != "josn" && key != "jsno":
 			// Another package's key, such as bson.
 		case near != key:
-			b.Errorf(pos, "unknown tag key %q", key).Hint("did you mean %q?", near)
+			b.Errorf(pos, "unknown tag key %q", key).Respell(key, "the keys are", tagKeys)
 		case err != nil:
 			b.Errorf(pos, "the %s tag is not a valid Go string, and would be ignored", key).Hint(`double each backslash, as in \\d`)
 		case seen[key]:
@@ -113,7 +113,7 @@ func (b *typeBuilder) checkJSONTag(t *fieldTag, name string, options []string) {
 		switch near := suggest.Nearest(option, jsonOptions); {
 		case option == "" || option == near || option == "inline" && t.flattened:
 		case near != "":
-			b.Errorf(t.locate(option), "unknown option %q in a json tag", option).Hint("did you mean %q?", near)
+			b.Errorf(t.locate(option), "unknown option %q in a json tag", option).Respell(option, "the options are", jsonOptions)
 		default:
 			b.Warnf(t.locate(option), "option %q in a json tag has no effect", option).Hint("the options are %s", strings.Join(jsonOptions, ", "))
 		}
@@ -133,7 +133,7 @@ func (t *fieldTag) marked(marker string) bool {
 func (b *typeBuilder) checkMarkers(t *fieldTag) {
 	for word := range strings.SplitSeq(t.tag.Get("mcp"), ",") {
 		if near := suggest.Nearest(strings.TrimSpace(word), markers); near != "" && near != word {
-			b.Warnf(t.locateAfter("mcp:", word), "%q in an mcp tag has no effect", word).Hint("did you mean %q?", near)
+			b.Warnf(t.locateAfter("mcp:", word), "%q in an mcp tag has no effect", word).Respell(word, "it can have", markers)
 		}
 	}
 }

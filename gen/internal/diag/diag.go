@@ -21,6 +21,9 @@ type Diagnostic struct {
 	Message      string
 	Source       string
 	Remedy       string
+	Fixed        string // Source as it should be, or ""
+
+	wrong, right string // see Replace
 }
 
 // Hint sets what the user should do.
@@ -107,6 +110,7 @@ func (l *List) Sorted() []Diagnostic {
 			d.Column = max(d.Column-len(byteOrderMark), 1)
 		}
 		d.Source = strings.TrimRight(line, "\r")
+		d.Fixed = d.fixedSource()
 	}
 	return sorted
 }

@@ -153,8 +153,11 @@ func parseLine(c *ast.Comment, errorf Reporter) *Directive {
 	rest, exact := strings.CutPrefix(c.Text, prefix)
 	if !exact || rest != strings.TrimLeftFunc(rest, unicode.IsSpace) {
 		if spec := intended(c); spec != nil {
-			errorf(c.Pos(), "this comment is not a directive, and would be ignored").
+			fault := errorf(c.Pos(), "this comment is not a directive, and would be ignored").
 				Hint("write %s%s, in lower case and with no spaces", prefix, spec.Name)
+			if m := lookalike.FindStringSubmatch(c.Text); strings.HasPrefix(c.Text, "//") && strings.EqualFold(m[2], spec.Name) {
+				fault.Replace(strings.TrimSuffix(m[0], m[3]), prefix+spec.Name)
+			}
 			return nil
 		}
 		if !exact {
@@ -167,7 +170,7 @@ func parseLine(c *ast.Comment, errorf Reporter) *Directive {
 	name := s.until(unicode.IsSpace)
 	d := &Directive{Spec: findSpec(name), Pos: c.Pos()}
 	if d.Spec == nil {
-		errorf(namePos, "unknown directive %q", prefix+name).Suggest(name, "the directives are", specNames())
+		errorf(namePos, "unknown directive %q", prefix+name).Respell(name, "the directives are", specNames())
 		return nil
 	}
 	if d.Spec.Operand != "" {
@@ -202,7 +205,7 @@ func (opts *Options) add(o Option, specs []OptionSpec, owner string, errorf Repo
 	case len(specs) == 0:
 		errorf(o.Pos, "%s takes no options", owner).Hint("remove %q", o.Name)
 	case spec == nil:
-		d := errorf(o.Pos, "unknown option %q for %s", o.Name, owner).Suggest(o.Name, "the options are", optionNames(specs))
+		d := errorf(o.Pos, "unknown option %q for %s", o.Name, owner).Respell(o.Name, "the options are", optionNames(specs))
 		if n := len(*opts); n > 0 && o.Bare && suggest.Nearest(o.Name, optionNames(specs)) == "" {
 			if last := (*opts)[n-1]; findOption(specs, last.Name).Value == "TEXT" && strings.HasPrefix(owner, prefix) {
 				d.Hint("quote a value that has spaces: %s=\"%s %s\"", last.Name, last.Value, o.Name)
