@@ -69,6 +69,7 @@ func commands() []*command {
 		checkCommand(),
 		vetCommand(),
 		initCommand(),
+		devCommand(),
 		manifestCommand(),
 		diffCommand(),
 		docsCommand(),
