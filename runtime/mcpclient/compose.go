@@ -15,7 +15,7 @@ import (
 func (c *Client) compose(r request) (*outgoing, error) {
 	x := &exchange{id: c.lastID.Add(1), subscription: r.subscription, relayed: r.relayed, done: make(chan struct{})}
 	if r.opts.Progress != nil {
-		x.progress = make(chan Progress, progressQueue)
+		x.progress.waiting = make(chan struct{}, 1)
 	}
 	meta, err := c.meta(&r, x)
 	if err != nil {
@@ -104,7 +104,7 @@ func (c *Client) meta(r *request, x *exchange) (members []byte, err error) {
 			members, _ = appendMember(members, wire.MetaLogLevel, level)
 		}
 	}
-	if x.progress != nil {
+	if x.progress.waiting != nil {
 		members, _ = appendMember(members, wire.MetaProgressToken, mcpjson.Raw(strconv.FormatInt(x.id, 10)))
 	}
 	if len(r.opts.Meta) == 0 {

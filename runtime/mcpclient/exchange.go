@@ -15,13 +15,9 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-const (
-	// progressQueue is how many reports wait for a slow CallOptions.Progress.
-	progressQueue = 1024
-	// drainTimeout is how long an HTTP response may stay open once its request has
-	// an answer. Reading it to its end lets the connection be used again.
-	drainTimeout = 100 * time.Millisecond
-)
+// drainTimeout is how long an HTTP response may stay open once its request has
+// an answer. Reading it to its end lets the connection be used again.
+const drainTimeout = 100 * time.Millisecond
 
 // An object is a JSON object on its way out. An mcpjson.Raw in it is valid JSON.
 type object = map[string]any
@@ -56,7 +52,7 @@ type request struct {
 // An exchange is one JSON-RPC request that awaits its answer.
 type exchange struct {
 	id           int64
-	progress     chan Progress // nil if none was asked for
+	progress     progressQueue
 	subscription *Subscription
 	relayed      relay.Request
 
@@ -122,21 +118,17 @@ func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, erro
 
 	for {
 		select {
-		case p := <-x.progress:
-			r.opts.Progress(p)
+		case <-x.progress.waiting:
+			x.progress.deliver(r.opts.Progress)
 		case <-x.done:
 			drain(sent, abort)
 			if r.parts != nil {
 				*r.parts = x.parts
 			}
-			for {
-				select {
-				case p := <-x.progress:
-					r.opts.Progress(p)
-				default:
-					return x.result, x.err
-				}
+			for x.progress.deliver(r.opts.Progress) {
+				continue
 			}
+			return x.result, x.err
 		case <-c.lifetime.Done():
 			c.finish(x.id, nil, context.Cause(c.lifetime))
 		case <-ctx.Done():

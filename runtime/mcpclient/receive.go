@@ -12,9 +12,6 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-// maxQueuedText limits the text that a queued notification holds on to.
-const maxQueuedText = 8 << 10
-
 func absent(raw mcpjson.Raw) bool { return wire.Absent(raw) }
 
 // ourID reads one of the client's ids, which some servers echo as a string.
@@ -136,8 +133,8 @@ func (c *Client) receiveNotification(method string, params mcpjson.Raw, via *exc
 	}
 	switch {
 	case method == wire.Progress:
-		if x := c.exchange(p.Token); x != nil && x.progress != nil {
-			x.report(p.Progress)
+		if x := c.exchange(p.Token); x != nil && x.progress.waiting != nil {
+			x.progress.add(p.Progress)
 		}
 	case method == wire.LogMessage:
 		if relayed, _ := c.relayedFor(via, nil); relayed != nil {
@@ -153,22 +150,5 @@ func (c *Client) receiveNotification(method string, params mcpjson.Raw, via *exc
 		}
 	default:
 		c.stopServing(string(p.RequestID))
-	}
-}
-
-// report queues progress for the caller. It never blocks the connection: the
-// caller may itself be waiting on another request.
-func (x *exchange) report(p Progress) {
-	p.Message = strings.Clone(wire.Cut(p.Message, maxQueuedText))
-	for {
-		select {
-		case x.progress <- p:
-			return
-		default:
-		}
-		select {
-		case <-x.progress:
-		default:
-		}
 	}
 }
