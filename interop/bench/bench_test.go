@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/mcpgen/mcpgen/gen"
 	"github.com/mcpgen/mcpgen/interop/bench/internal/drive"
 	"github.com/mcpgen/mcpgen/interop/bench/internal/tools"
 	"github.com/mcpgen/mcpgen/interop/bench/internal/workload"
@@ -92,6 +93,17 @@ func TestPeersEnforceTheSchemaThatMcpgenGenerates(t *testing.T) {
 	prose := cmpopts.IgnoreMapEntries(func(key string, _ any) bool { return key == "description" })
 	if diff := cmp.Diff(generated, given, prose); diff != "" {
 		t.Errorf("-generated +given to the peers:\n%s", diff)
+	}
+}
+
+func TestTheMeasuredClientIsWhatMcpgenGenerates(t *testing.T) {
+	m, faults, err := gen.Describe(t.Context(), gen.Config{}, "./servers/mcpgen")
+	if m == nil {
+		t.Fatal(faults, err)
+	}
+	result, err := m.Client("clients/mcpgen")
+	if err != nil || result.Files[0].Stale() {
+		t.Errorf("run go generate ./bench/clients/... (%v)", err)
 	}
 }
 
