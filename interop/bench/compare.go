@@ -52,6 +52,8 @@ func comparisons(revision string) []comparison {
 			against(onHTTP(search), func(l *lab) (cost, error) { return l.guardedCost(search, revision) })},
 		{"client", "The client's CPU per stdio `search`, 64 in flight, " + revision, seconds, clientCPU(revision, callsInFlight)},
 		{"client-alone", "The client's CPU per stdio `search`, one at a time, " + revision, seconds, clientCPU(revision, 1)},
+		{"gateway", "`mcpgen serve`'s CPU per stdio `search` passed on, 64 in flight, " + revision, seconds,
+			against(onStdio(search, revision, callsInFlight, cpu), func(l *lab) (cost, error) { return l.gatewayCost(search, revision) })},
 		{"start", "Start to the first tool list, " + revision, seconds,
 			func(l *lab, s *server) (float64, error) { return l.startUp(s, revision) }},
 		{"memory", "Peak memory under `search` load, " + revision, size, onStdio(search, revision, callsInFlight, peak)},
