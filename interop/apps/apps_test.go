@@ -22,6 +22,7 @@ func TestViews(t *testing.T) {
 		t.Run("the board follows the host's theme and size", func(t *testing.T) { testLook(t, b, tracker) })
 		t.Run("an issue's text stays text", func(t *testing.T) { testText(t, b, tracker) })
 		t.Run("the board works through a mount", func(t *testing.T) { testMounted(t, b) })
+		t.Run("the board works through mcpgen serve", func(t *testing.T) { testGateway(t, b, tracker) })
 		t.Run("failures are shown", func(t *testing.T) { testFailures(t, b, tracker) })
 		t.Run("a new project's view works", func(t *testing.T) { testStarter(t, b, starter) })
 		t.Run("the guide's view works", func(t *testing.T) { testGuide(t, b) })

@@ -121,6 +121,17 @@ func testMounted(t *testing.T, b *browser) {
 	b.waitFor(t, cards+` + document.querySelector("input").value + `+message, "|1|typoMoved #1 to In progress.")
 }
 
+// With a second server, the tracker's tools get a prefix.
+func testGateway(t *testing.T, b *browser, tracker string) {
+	url, c := serveIssues(t, tracker)
+	gateway := judge.Gateway(t, judge.Build(t, "cmd/mcpgen"), "--url", url, "--", tracker)
+	b.show(t, gateway.URL, "127_0_0_1_show_board", `{text: "crash"}`)
+	b.waitFor(t, cards, "1||")
+	b.evaluate(t, b.view, `document.querySelector(".card button").click()`)
+	b.waitFor(t, message, "Moved #1 to In progress.")
+	wantStatus(t, c, "1", "in_progress")
+}
+
 func testLook(t *testing.T, b *browser, tracker string) {
 	const (
 		background = `getComputedStyle(document.body).backgroundColor`

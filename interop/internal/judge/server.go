@@ -43,8 +43,20 @@ type Server struct {
 // standard error is shown if the test failed.
 func Serve(t testing.TB, binary string, args ...string) *Server {
 	t.Helper()
-	stderr := &startupLog{listening: make(chan string, 1)}
-	cmd := exec.Command(binary, append([]string{"--http", "127.0.0.1:0"}, args...)...)
+	return start(t, exec.Command(binary, append([]string{"--http", "127.0.0.1:0"}, args...)...))
+}
+
+// Gateway is [Serve] for "mcpgen serve", given mcpgen's binary. It has no stored tokens.
+func Gateway(t testing.TB, mcpgen string, args ...string) *Server {
+	t.Helper()
+	cmd := exec.Command(mcpgen, append([]string{"serve", "--http", "127.0.0.1:0"}, args...)...)
+	cmd.Env = append(cmd.Environ(), "MCPGEN_TOKEN_STORE=file", "MCPGEN_TOKEN_DIR="+t.TempDir())
+	return start(t, cmd)
+}
+
+func start(t testing.TB, cmd *exec.Cmd) *Server {
+	t.Helper()
+	binary, stderr := cmd.Path, &startupLog{listening: make(chan string, 1)}
 	cmd.Stderr = stderr
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
