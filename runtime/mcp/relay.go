@@ -34,7 +34,7 @@ func (relayed *relayedRun) Caller() (caller relay.Caller) {
 		if !r.rev.Modern() {
 			caller.LogLevel = cmp.Or(r.from.Session.State().LogLevel, string(LogInfo))
 		}
-		caller.Meta = endToEndMeta(c.Msg.Param("_meta"))
+		caller.Meta = endToEndMeta(c.Msg.Meta)
 	})
 	return caller
 }

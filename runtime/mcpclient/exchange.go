@@ -125,6 +125,9 @@ func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, erro
 			if r.parts != nil {
 				*r.parts = x.parts
 			}
+			if r.relayed != nil {
+				r.relayed.Answered(x.result, x.parts.outline)
+			}
 			for x.progress.deliver(r.opts.Progress) {
 				continue
 			}

@@ -1,6 +1,9 @@
 package mcpclient
 
-import "github.com/mcpgen/mcpgen/runtime/mcpjson"
+import (
+	"github.com/mcpgen/mcpgen/runtime/internal/relay"
+	"github.com/mcpgen/mcpgen/runtime/mcpjson"
+)
 
 // An incoming is a message from the server. Each Raw points into its text.
 type incoming struct {
@@ -15,6 +18,7 @@ type incoming struct {
 type resultParts struct {
 	whole                           mcpjson.Raw
 	resultType, structured, isError mcpjson.Raw
+	outline                         relay.Outline
 
 	message []byte // around whole, if it came straight from the server
 }
@@ -54,6 +58,7 @@ func (p *resultParts) read(s *mcpjson.Scanner, data []byte) {
 		return
 	}
 	for key, ok := s.Key(); ok; key, ok = s.Key() {
+		at := s.Offset()
 		switch string(key) {
 		case "resultType":
 			p.resultType = s.Value()
@@ -61,7 +66,10 @@ func (p *resultParts) read(s *mcpjson.Scanner, data []byte) {
 			p.structured = s.Value()
 		case "isError":
 			p.isError = s.Value()
+		default:
+			s.Value()
 		}
+		p.outline.Add(at-start, s.Offset()-start)
 	}
 	p.whole = data[start:s.Offset():s.Offset()]
 }

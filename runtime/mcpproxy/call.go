@@ -17,8 +17,7 @@ import (
 // maxQueuedLogBytes limits the log messages that wait for one slow caller.
 const maxQueuedLogBytes = 1 << 20
 
-// A call is a caller's request on its way through the upstream. It is the
-// relay.Request of what is sent there.
+// A call is a caller's request on its way through the upstream.
 type call struct {
 	proxy    *Proxy
 	run      relay.Run
@@ -67,17 +66,36 @@ func (c *call) forward(ctx context.Context, method string, params mcpjson.Raw) (
 	return c.send(ctx, l, method, params)
 }
 
-// A relayedContext tells the client whose request it sends.
-type relayedContext struct {
+// A sending is one request of a call. It is the relay.Request, and the context that gives
+// that to the client.
+type sending struct {
 	context.Context
-	call *call
+	*call
+	result  mcpjson.Raw
+	outline relay.Outline
 }
 
-func (ctx relayedContext) Value(key any) any {
+var _ relay.Request = (*sending)(nil)
+
+func (s *sending) Value(key any) any {
 	if key == (relay.RequestKey{}) {
-		return ctx.call
+		return s
 	}
-	return ctx.Context.Value(key)
+	return s.Context.Value(key)
+}
+
+// Answered implements relay.Request.
+func (s *sending) Answered(result mcpjson.Raw, outline relay.Outline) {
+	s.result, s.outline = result, outline
+}
+
+// parse cuts up the final result. That is not the one that came if a task gave it, or an
+// interceptor replaced it.
+func (s *sending) parse(raw mcpjson.Raw) (*relay.Result, error) {
+	if len(raw) == 0 || len(raw) != len(s.result) || &raw[0] != &s.result[0] {
+		return relay.ParseResult(raw, relay.Outline{})
+	}
+	return relay.ParseResult(raw, s.outline)
 }
 
 // send makes one request. Its error is fit for the caller.
@@ -86,12 +104,13 @@ func (c *call) send(ctx context.Context, l *link, method string, params mcpjson.
 	if c.caller.Progress {
 		opts.Progress = func(p mcpclient.Progress) { mcp.Progress(c.frontContext(), p.Done, p.Total, p.Message) }
 	}
-	raw, err := l.client.Do(relayedContext{ctx, c}, method, params, &opts)
+	s := &sending{Context: ctx, call: c}
+	raw, err := l.client.Do(s, method, params, &opts)
 	c.flushLogs(ctx)
 	if err != nil {
 		return nil, c.proxy.explain(ctx, l, err)
 	}
-	result, err := relay.ParseResult(raw)
+	result, err := s.parse(raw)
 	if err != nil {
 		return nil, c.proxy.malformed(err)
 	}

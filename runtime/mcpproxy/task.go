@@ -57,7 +57,7 @@ func (c *call) followTask(ctx context.Context, l *link, seed *relay.Result) (*re
 		reason := cmp.Or(wire.Text(task.Get("statusMessage")), "it gave no reason")
 		return nil, mcp.Public(fmt.Errorf("the task of %s ended as %s: %s", c.proxy.subject(), status, reason))
 	}
-	result, err := relay.ParseResult(task.Get("result"))
+	result, err := relay.ParseResult(task.Get("result"), relay.Outline{})
 	if err != nil {
 		return nil, c.proxy.malformed(err)
 	}

@@ -27,6 +27,8 @@ type Request interface {
 	Ask(ctx context.Context, method string, params mcpjson.Raw) (result mcpjson.Raw, err error)
 	// Asking reports whether an Ask is under way.
 	Asking() bool
+	// Answered takes each result that comes for it, on the goroutine that made it.
+	Answered(result mcpjson.Raw, outline Outline)
 }
 
 var (

@@ -3,6 +3,7 @@ package relay
 import (
 	"bytes"
 	"errors"
+	"math"
 	"unicode/utf8"
 
 	"github.com/mcpgen/mcpgen/runtime/internal/wire"
@@ -31,19 +32,47 @@ type Member struct {
 	Value mcpjson.Raw
 }
 
+// An Outline says where the values of a result's members lie. The client notes it as it
+// checks a message, which spares the proxy a second pass. The zero value says nothing.
+type Outline struct {
+	values [6]struct{ start, end int32 }
+	count  int // of members, which may be more than fit
+}
+
+// Add notes the next member's value, by offsets from the start of the result.
+func (o *Outline) Add(start, end int) {
+	if end > math.MaxInt32 {
+		o.count = len(o.values)
+	} else if o.count < len(o.values) {
+		o.values[o.count].start, o.values[o.count].end = int32(start), int32(end)
+	}
+	o.count++
+}
+
 // ParseResult returns the parts of a result, which point into it.
-func ParseResult(raw mcpjson.Raw) (r *Result, err error) {
+func ParseResult(raw mcpjson.Raw, outline Outline) (r *Result, err error) {
 	if bytes.IndexByte(raw, '\n') >= 0 || bytes.IndexByte(raw, '\r') >= 0 || !utf8.Valid(raw) {
 		if raw, err = mcpjson.AppendCompact(nil, raw); err != nil {
 			return nil, err
 		}
+		outline = Outline{}
+	}
+	r = &Result{Raw: raw}
+	r.Members = r.few[:0]
+	if 0 < outline.count && outline.count <= len(outline.values) {
+		var last int32
+		for _, value := range outline.values[:outline.count] {
+			key := raw[last:value.start]
+			key = key[bytes.IndexByte(key, '"') : bytes.LastIndexByte(key, '"')+1]
+			r.add(memberName(wire.Unquote(key)), raw[value.start:value.end:value.end])
+			last = value.end
+		}
+		return r, nil
 	}
 	var s mcpjson.Scanner
 	if s.Reset(raw, 0); !s.Enter() {
 		return nil, errors.New("it is not a JSON object")
 	}
-	r = &Result{Raw: raw}
-	r.Members = r.few[:0]
 	for key, ok := s.Key(); ok; key, ok = s.Key() {
 		name := memberName(key)
 		r.add(name, s.Value())

@@ -25,6 +25,8 @@ type Message struct {
 	Name, URI, TaskID, Arguments, InputResponses, RequestState mcpjson.Raw
 	// From params._meta.
 	Version, Capabilities, ClientInfo, LogLevel, ProgressToken mcpjson.Raw
+	// Meta is all of params._meta, or nil if the fields above hold all that it has.
+	Meta mcpjson.Raw
 
 	problem string // the first reason why the message is not valid JSON-RPC
 }
@@ -165,10 +167,10 @@ func (m *Message) readParams(s *mcpjson.Scanner) {
 		case "requestState":
 			m.keep(&m.RequestState, s)
 		case "_meta":
-			if s.Enter() {
-				m.readMeta(s)
-			} else {
+			if start := s.Offset(); !s.Enter() {
 				s.Value()
+			} else if m.readMeta(s) {
+				m.Meta = m.Data[start:s.Offset()]
 			}
 		default:
 			s.Value()
@@ -176,7 +178,8 @@ func (m *Message) readParams(s *mcpjson.Scanner) {
 	}
 }
 
-func (m *Message) readMeta(s *mcpjson.Scanner) {
+// readMeta reports whether there are members that have no field.
+func (m *Message) readMeta(s *mcpjson.Scanner) (more bool) {
 	for key, ok := s.Key(); ok; key, ok = s.Key() {
 		switch string(key) {
 		case MetaVersion:
@@ -191,8 +194,10 @@ func (m *Message) readMeta(s *mcpjson.Scanner) {
 			m.keep(&m.ProgressToken, s)
 		default:
 			s.Value()
+			more = true
 		}
 	}
+	return more
 }
 
 // Unquote returns a string's text for a comparison or a look-up, without
