@@ -25,6 +25,10 @@ var askCapabilities = [...]wire.Capability{wire.CanForm, wire.CanURL, wire.CanSa
 func (relayed *relayedRun) Caller() (caller relay.Caller) {
 	r := (*run)(relayed)
 	caller.Revision, caller.Capabilities = r.rev, mcpjson.Raw("{}")
+	caller.Masked = r.server.opts.MaskErrors
+	for e := r.entry; e != nil; e = e.inner {
+		caller.Masked = caller.Masked || e.server.Options.MaskErrors
+	}
 	r.withCall(func(c *core.Call) {
 		if declared, _ := r.client(); len(declared) > len("{}") {
 			caller.Capabilities = r.usableCapabilities(declared)

@@ -125,14 +125,16 @@ func (relaying) serveMethod(r *run, ctx context.Context, req *Request) (Result, 
 	if len(all) == 0 || strings.HasPrefix(req.Method, "tasks/") || strings.HasPrefix(req.Method, "notifications/") {
 		return nil, methodNotFound(req.Method)
 	}
-	result, err := all[0].Serve(ctx, all, req.Method, req.Params())
-	switch {
-	case err != nil:
-		return nil, err
-	case result == nil:
-		return nil, methodNotFound(req.Method)
-	}
-	return (*verbatimResult)(result), nil
+	return masked(func(ctx context.Context, req *Request) (Result, error) {
+		result, err := all[0].Serve(ctx, all, req.Method, req.Params())
+		switch {
+		case err != nil:
+			return nil, err
+		case result == nil:
+			return nil, methodNotFound(req.Method)
+		}
+		return (*verbatimResult)(result), nil
+	})(ctx, req)
 }
 
 func (relaying) readUnlisted(r *run, ctx context.Context, req *Request) (Result, error) {

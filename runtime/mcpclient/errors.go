@@ -88,13 +88,10 @@ func receivedError(err error) *mcp.Error {
 	return nil
 }
 
-// codeURLRequired is 2025-11-25's refusal of a request until the user has visited a page.
-const codeURLRequired = -32042
-
 // withPages adds to such a refusal the pages that its data names.
 func withPages(err error) error {
 	const mostPages, mostURLBytes = 10, 8 << 10
-	if err == nil || errorCode(err) != codeURLRequired {
+	if err == nil || errorCode(err) != wire.CodeURLRequired {
 		return err
 	}
 	var pages []string

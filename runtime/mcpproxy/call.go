@@ -108,7 +108,7 @@ func (c *call) send(ctx context.Context, l *link, method string, params mcpjson.
 	raw, err := l.client.Do(s, method, params, &opts)
 	c.flushLogs(ctx)
 	if err != nil {
-		return nil, c.proxy.explain(ctx, l, err)
+		return nil, c.explain(ctx, l, err)
 	}
 	result, err := s.parse(raw)
 	if err != nil {
@@ -119,7 +119,8 @@ func (c *call) send(ctx context.Context, l *link, method string, params mcpjson.
 
 // explain returns the upstream's own refusal of a request as it is. Any other failure is
 // about the connection, and so for the operator.
-func (p *Proxy) explain(ctx context.Context, l *link, err error) error {
+func (c *call) explain(ctx context.Context, l *link, err error) error {
+	p := c.proxy
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -130,7 +131,7 @@ func (p *Proxy) explain(ctx context.Context, l *link, err error) error {
 	refusal, ok := errors.AsType[*mcp.Error](err)
 	if ok && refusal.Code != mcp.CodeHeaderMismatch && refusal.Code != mcp.CodeUnsupportedVersion &&
 		status != http.StatusUnauthorized && status != http.StatusForbidden {
-		return &mcp.Error{Code: refusal.Code, Message: refusal.Message, Data: refusal.Data}
+		return c.passOn(*refusal)
 	}
 	l.doubt()
 	if _, exited := errors.AsType[*mcpclient.ExitError](err); !exited && !errors.Is(err, mcpclient.ErrClosed) {
@@ -140,6 +141,18 @@ func (p *Proxy) explain(ctx context.Context, l *link, err error) error {
 		return mcp.Public(errors.New(p.subject() + " refused the gateway's request: " + http.StatusText(status)))
 	}
 	return mcp.Public(errors.New(p.subject() + " did not answer, and may have done part of the work"))
+}
+
+// passOn returns an upstream's error as the server's own. Under MaskErrors that is only
+// for the codes that tell the caller what to change; the others stay received, and so masked.
+func (c *call) passOn(e mcp.Error) error {
+	switch e.Code {
+	case mcp.CodeInvalidParams, mcp.CodeMethodNotFound, mcp.CodeResourceNotFound, mcp.CodeMissingCapability, wire.CodeURLRequired:
+		e.Received = false
+	default:
+		e.Received = c.caller.Masked
+	}
+	return &e
 }
 
 func (c *call) frontContext() context.Context {

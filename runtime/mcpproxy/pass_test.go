@@ -68,6 +68,30 @@ func TestTemplatesPromptsAndCompletionsPassThroughAPrefix(t *testing.T) {
 	})
 }
 
+func TestMaskErrorsHidesAnUpstreamsErrorUnlessItIsAboutTheRequest(t *testing.T) {
+	eachPairing(t, func(t *testing.T, caller, upstream string) {
+		r := newRemote(upstream)
+		broken := &mcp.Error{Code: mcp.CodeInternalError, Message: "no route to db7"}
+		r.tool("broken", func(context.Context) (string, error) { return "", broken })
+		r.tool("picky", func(context.Context) (string, error) {
+			return "", &mcp.Error{Code: mcp.CodeInvalidParams, Message: "id is missing"}
+		})
+		mcp.Must(r.AddExtension(mcp.Extension{Name: "com.example/audit", Methods: map[string]mcp.Handler{
+			"audit/run": func(context.Context, *mcp.Request) (mcp.Result, error) { return nil, broken },
+		}}))
+		for mask, want := range map[bool]string{false: broken.Message, true: "the server's log explains it"} {
+			g := newGateway()
+			g.Options.MaskErrors = mask
+			g.mount(t, "", r)
+			c := g.client(t, caller, mcpclient.Options{})
+			contains(t, call(t.Context(), c, "broken"), want)
+			contains(t, call(t.Context(), c, "picky"), "id is missing")
+			_, err := c.Do(t.Context(), "audit/run", nil, nil)
+			contains(t, fmt.Sprint(err), want)
+		}
+	})
+}
+
 func TestViewsPassThroughWithTheirPolicy(t *testing.T) {
 	eachPairing(t, func(t *testing.T, caller, upstream string) {
 		r, g := newRemote(upstream), newGateway()

@@ -52,7 +52,7 @@ func (c *call) followTask(ctx context.Context, l *link, seed *relay.Result) (*re
 	status := wire.Text(task.Get("status"))
 	if failure := task.Get("error"); status == "failed" && failure.Kind() == mcpjson.Object {
 		code, _ := failure.Get("code").Int()
-		return nil, &mcp.Error{Code: cmp.Or(int(code), mcp.CodeInternalError), Message: wire.Text(failure.Get("message")), Data: failure.Get("data")}
+		return nil, c.passOn(mcp.Error{Code: cmp.Or(int(code), mcp.CodeInternalError), Message: wire.Text(failure.Get("message")), Data: failure.Get("data")})
 	} else if status != "completed" {
 		reason := cmp.Or(wire.Text(task.Get("statusMessage")), "it gave no reason")
 		return nil, mcp.Public(fmt.Errorf("the task of %s ended as %s: %s", c.proxy.subject(), status, reason))

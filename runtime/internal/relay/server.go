@@ -70,4 +70,5 @@ type Caller struct {
 	LogLevel string // "" if it wants no logs
 	Progress bool   // it wants to hear of progress
 	Asks     bool   // it can answer some kind of question
+	Masked   bool   // it is to see only the errors that were written for it
 }

@@ -74,6 +74,8 @@ const (
 	CodeHeaderMismatch     = -32020
 	CodeMissingCapability  = -32021
 	CodeUnsupportedVersion = -32022
+	// CodeURLRequired is 2025-11-25's refusal of a request until the user has visited a page.
+	CodeURLRequired = -32042
 )
 
 // NameParam returns the parameter that names the subject of a method, which
