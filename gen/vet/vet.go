@@ -85,9 +85,6 @@ func buildTags() []string {
 // locate returns the package's folder, and a package clause in it. The folder is ""
 // for a package of tests, whose files are checked with the package that they test.
 func locate(pass *analysis.Pass) (dir string, clause token.Pos) {
-	if strings.HasSuffix(pass.Pkg.Path(), ".test") {
-		return "", token.NoPos
-	}
 	for _, file := range pass.Files {
 		name := pass.Fset.PositionFor(file.Package, false).Filename
 		if isFromCgo(file) {
@@ -99,9 +96,9 @@ func locate(pass *analysis.Pass) (dir string, clause token.Pos) {
 			name = original
 		}
 		switch {
-		case filepath.Ext(name) != ".go" || strings.HasPrefix(filepath.Base(name), "_"):
+		case filepath.Ext(name) != ".go" || strings.HasPrefix(filepath.Base(name), "_"): // the go command wrote it
 		case strings.HasSuffix(name, "_test.go") && strings.HasSuffix(file.Name.Name, "_test"):
-		case !ast.IsGenerated(file):
+		case !ast.IsGenerated(file) || isFromCgo(file):
 			return filepath.Dir(name), file.Package
 		case dir == "":
 			dir, clause = filepath.Dir(name), file.Package

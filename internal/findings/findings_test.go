@@ -96,7 +96,7 @@ func TestTheFirstChangesAreShortAndPrintable(t *testing.T) {
 
 func TestAnUnconcernedFolderNeedsNoGoCommand(t *testing.T) {
 	dir := t.TempDir()
-	if err := scratch.WriteFiles(dir, map[string]string{"p.go": "package p\n\nfunc dumpConfig() {}\n"}); err != nil {
+	if err := scratch.WriteFiles(dir, map[string]string{"p.go": "package p\n\nvar mpc int // dumpConfig\n"}); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", "")

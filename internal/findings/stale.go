@@ -17,9 +17,13 @@ import (
 )
 
 // stale describes a generated file that needs to change.
-func stale(file gen.File) Finding {
+func stale(file gen.File, tags []string) Finding {
+	command := "go tool mcpgen ./..."
+	if len(tags) > 0 {
+		command = "go tool mcpgen --tags " + strings.Join(tags, ",") + " ./..."
+	}
 	name, at := filepath.Base(file.Path), packageClause(file.Path)
-	d := gen.Diagnostic{File: at.Filename, Line: at.Line, Column: at.Column, Remedy: `run "go generate", or "go tool mcpgen ./..."`}
+	d := gen.Diagnostic{File: at.Filename, Line: at.Line, Column: at.Column, Remedy: fmt.Sprintf(`run "go generate", or %q`, command)}
 	switch {
 	case file.Old == nil:
 		d.Message = name + " is missing"
@@ -62,7 +66,7 @@ func firstChanges(file gen.File) string {
 	var b strings.Builder
 	changed := 0
 	for line := range strings.Lines(hunks) {
-		if line[0] != '-' && line[0] != '+' {
+		if line[0] != '-' && line[0] != '+' || strings.TrimSpace(line[1:]) == "" {
 			continue
 		}
 		if changed++; changed > most {
@@ -72,7 +76,7 @@ func firstChanges(file gen.File) string {
 		if len(text) > longest {
 			text = append(text[:longest], '…')
 		}
-		fmt.Fprintf(&b, "\n%s", strings.TrimSpace(line[:1]+" "+string(text)))
+		fmt.Fprintf(&b, "\n%c %s", line[0], string(text))
 	}
 	if changed > most {
 		fmt.Fprintf(&b, "\nand %d more; \"mcpgen check\" shows them all", changed-most)
