@@ -137,16 +137,22 @@ func (e *Encoder) Bool(v bool) {
 //
 //go:noinline
 func (e *Encoder) String(v string) {
-	// This is AppendString, with one call less.
-	buf, start, seen := e.buf, len(e.buf), uint64(0)
+	// This is AppendString, with one call less, and a way out for short ASCII.
+	var buf []byte
+	var seen uint64
 	if len(v) < longText {
-		buf, seen = appendPlain(buf, v)
+		buf, seen = appendPlain(e.buf, v)
+		if n := len(buf); n > len(e.buf) && n < cap(e.buf) && seen&highBits == 0 {
+			e.buf = e.buf[:n+1]
+			e.buf[n] = ','
+			return
+		}
 	}
-	if len(buf) == start {
-		buf, seen = appendEscaped(buf, v)
+	if len(buf) <= len(e.buf) {
+		buf, seen = appendEscaped(e.buf, v)
 	}
 	if seen&highBits != 0 {
-		buf = checkWide(buf, start, v)
+		buf = checkWide(buf, len(e.buf), v)
 	}
 	e.buf = append(buf, ',')
 }

@@ -46,6 +46,23 @@ func TestIntegersOfEveryLengthAreWrittenAsByStrconv(t *testing.T) {
 	}
 }
 
+func TestStringsAreWrittenAlikeWhateverRoomIsLeft(t *testing.T) {
+	for _, text := range []string{"", "a", "plain", "plain and longer", "café", "a\"b", "\xff", "\u2028", strings.Repeat("long ", 40)} {
+		for nulls := range 40 {
+			var e mcpjson.Encoder
+			for range nulls {
+				e.Null()
+			}
+			e.String(text)
+			e.String(text)
+			quoted := string(mcpjson.AppendString(nil, text))
+			if want := strings.Repeat("null,", nulls) + quoted + "," + quoted; string(e.Bytes()) != want {
+				t.Fatalf("got %s, want %s", e.Bytes(), want)
+			}
+		}
+	}
+}
+
 type failing struct{}
 
 var errBroken = errors.New("broken")
