@@ -66,6 +66,20 @@ func TestUnchangedOutputIsNotTouched(t *testing.T) {
 	}
 }
 
+func TestIncludedPackagesAreFoundWhateverTheOldOutputImports(t *testing.T) {
+	dir, output := generated(t, map[string]string{"main.go": "//mcp:server include=./lib/...\npackage main\n", "lib/tools/tools.go": adder})
+	edit(t, dir, "lib/tools/tools.go", strings.Replace(adder, "func Add", "func Sum", 1))
+	mustWrite(t, generate(t, dir))
+	if text := readText(t, filepath.Join(dir, "lib/tools/mcp_gen.go")); !strings.Contains(text, `"sum"`) {
+		t.Errorf("an imported package is stale:\n%s", text)
+	}
+	edit(t, dir, "lib/more/more.go", strings.Replace(adder, "package tools", "package more", 1))
+	mustWrite(t, generate(t, dir))
+	if text := readText(t, output); !strings.Contains(text, "tools.RegisterMCP") || !strings.Contains(text, "more.RegisterMCP") {
+		t.Errorf("a package is not registered:\n%s", text)
+	}
+}
+
 func TestFaultsLeaveEveryOutputAlone(t *testing.T) {
 	dir, output := generated(t, map[string]string{"tools.go": adder, "other/tools.go": adder})
 	want := readText(t, output)

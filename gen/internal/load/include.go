@@ -53,7 +53,8 @@ func (p *Program) include(cfg packages.Config, patterns []string, roots []*ownPa
 			added = append(added, slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return p.own[path] != nil })...)
 		}
 	}
-	if len(added) > 0 {
+	// Most often the old output imports them all, so they are listed already.
+	if slices.ContainsFunc(added, func(path string) bool { return p.listed[path] == nil }) {
 		if _, err := p.list(cfg, slices.Concat(patterns, added)); err != nil {
 			return nil, err
 		}
