@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -78,8 +79,15 @@ func addSourceFlags(flags *pflag.FlagSet) *sourceFlags {
 	return s
 }
 
+// deferCollection spares a run most of its garbage collections, which are a
+// quarter of its time while the heap is small. The collector counts these bytes as
+// live, but they are never touched, and so take no memory. A higher GOGC would
+// instead multiply the heap of a large run.
+var deferCollection = sync.OnceValue(func() []byte { return make([]byte, 48<<20) })
+
 // generate runs the generator, without writing, and reports what it found.
 func (s *sourceFlags) generate(ctx context.Context, patterns []string, std streams) (*gen.Result, error) {
+	deferCollection()
 	result, err := untilInterrupted(ctx, func() (*gen.Result, error) { return gen.Generate(ctx, s.config, patterns...) })
 	if err != nil {
 		return nil, err

@@ -130,14 +130,15 @@ func (b *builds) inTwin(pos token.Pos) bool {
 func (p *program) findBuilds(pkg *source.Package) *builds {
 	b := &builds{conditions: map[string]constraint.Expr{}, held: map[string]bool{}}
 	files := slices.Concat(pkg.Files, p.excludedFiles(pkg))
-	versions := map[string]int{}
-	for _, file := range files {
-		for name := range declarations(file) {
+	declared, versions := make([]map[string]declaration, len(files)), map[string]int{}
+	for i, file := range files {
+		declared[i] = declarations(file)
+		for name := range declared[i] {
 			versions[name]++
 		}
 	}
 	for i, file := range files {
-		for name, decl := range declarations(file) {
+		for name, decl := range declared[i] {
 			if versions[name] > 1 {
 				b.twins = append(b.twins, decl.syntax...)
 			}

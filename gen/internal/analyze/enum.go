@@ -98,6 +98,9 @@ func (p *program) members(pkg *types.Package) []types.Object {
 		}
 	}
 	slices.SortStableFunc(objs, func(x, y types.Object) int {
+		if p.Fset.File(x.Pos()) == p.Fset.File(y.Pos()) {
+			return cmp.Compare(x.Pos(), y.Pos()) // far cheaper than finding their lines
+		}
 		a, b := p.Fset.PositionFor(x.Pos(), false), p.Fset.PositionFor(y.Pos(), false)
 		return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Line-b.Line, a.Column-b.Column)
 	})

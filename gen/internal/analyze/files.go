@@ -77,8 +77,12 @@ func (p *program) checkOtherFiles(pkg *source.Package) (hidden bool) {
 		}
 	}
 
+	excluded := p.excludedFiles(pkg)
+	if len(excluded) == 0 {
+		return false
+	}
 	compiled := declarations(pkg.Files...)
-	for _, file := range p.excludedFiles(pkg) {
+	for _, file := range excluded {
 		// Another platform's version of an annotated function hides nothing.
 		twins := map[*ast.CommentGroup]bool{}
 		for name, decl := range declarations(file) {

@@ -37,7 +37,7 @@ func (u use) hasCodec() bool {
 
 // call calls a method of the decoder.
 func (g *generator) call(method string, args ...jen.Code) *jen.Statement {
-	return g.local("d").Dot(method).Call(args...)
+	return selector(g.localName("d"), method).Call(args...)
 }
 
 // charge counts what a new pointer leads to against the decoding budget.

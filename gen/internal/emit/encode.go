@@ -11,7 +11,7 @@ import (
 
 // write calls a method of the encoder.
 func (g *generator) write(method string, args ...jen.Code) *jen.Statement {
-	return g.local("e").Dot(method).Call(args...)
+	return selector(g.localName("e"), method).Call(args...)
 }
 
 // encode writes the value at p, or null if it is nil.

@@ -48,14 +48,20 @@ func (n *names) claim(want string) string {
 }
 
 // local returns the variable that has a job, such as "err", in every function.
-func (n *names) local(job string) *jen.Statement {
+func (n *names) local(job string) *jen.Statement { return jen.Id(n.localName(job)) }
+
+func (n *names) localName(job string) string {
 	name, ok := n.locals[job]
 	if !ok {
 		name = n.claim(job)
 		n.locals[job] = name
 	}
-	return jen.Id(name)
+	return name
 }
+
+// selector writes x.name as one token. Most of a file is selectors, and jennifer's
+// Dot, which makes three, is slower to build and to render.
+func selector(x, name string) *jen.Statement { return jen.Id(x + "." + name) }
 
 // nested is local for a variable within depth loops that have their own.
 func (n *names) nested(job string, depth int) *jen.Statement {
@@ -76,7 +82,7 @@ func (n *names) importName(path, pkgName string) string {
 
 // qual refers to a name in a package that is named after its path.
 func (n *names) qual(path, name string) *jen.Statement {
-	return jen.Id(n.importName(path, path[strings.LastIndex(path, "/")+1:])).Dot(name)
+	return selector(n.importName(path, path[strings.LastIndex(path, "/")+1:]), name)
 }
 
 func (n *names) mcp(name string) *jen.Statement  { return n.qual(model.MCPPath, name) }

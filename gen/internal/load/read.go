@@ -133,7 +133,9 @@ func readOutput(path, header string) (ours []byte, occupied bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	src = bytes.ReplaceAll(bytes.TrimPrefix(src, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	if src = bytes.TrimPrefix(src, []byte("\uFEFF")); bytes.IndexByte(src, '\r') >= 0 {
+		src = bytes.ReplaceAll(src, []byte("\r\n"), []byte("\n"))
+	}
 	for line := range bytes.Lines(src) {
 		if string(bytes.TrimSpace(line)) == header {
 			return src, false, nil
