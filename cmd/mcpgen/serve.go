@@ -74,7 +74,7 @@ func (f *serveFlags) run(ctx context.Context, args []string, std streams) error 
 	var opts mcphttp.Options
 	authorize := mcpauth.Setup(&opts)
 	mcpmain.OnExit(g.Close)
-	f.builtIn.handOver()
-	mcphttp.Main(s, &opts, authorize, func() error { return explain(g.Open(mcpmain.Context(), s)) })
+	restoreArgs := f.builtIn.handOver()
+	mcphttp.Main(s, &opts, restoreArgs, authorize, func() error { return explain(g.Open(mcpmain.Context(), s)) })
 	return nil
 }

@@ -75,9 +75,10 @@ func (b builtInFlags) value(name string) string {
 	return ""
 }
 
-// handOver makes the flags the command line that mcphttp.Main reads.
-func (b builtInFlags) handOver() {
-	args := []string{os.Args[0]}
+// handOver makes the flags the command line that mcphttp.Main reads. It returns a setup
+// function that brings the real one back, for messages that quote it.
+func (b builtInFlags) handOver() (restore func() error) {
+	typed, args := os.Args, []string{os.Args[0]}
 	if b.local() {
 		args = append(args, "--no-auth")
 	}
@@ -86,6 +87,10 @@ func (b builtInFlags) handOver() {
 	}
 	os.Args, flag.CommandLine = args, flag.NewFlagSet("mcpgen", flag.ExitOnError)
 	flag.CommandLine.Usage = func() { fmt.Fprintln(os.Stderr, `Run "mcpgen help serve" for usage.`) }
+	return func() error {
+		os.Args = typed
+		return nil
+	}
 }
 
 // local reports whether only this machine is served, with no word of authorization.

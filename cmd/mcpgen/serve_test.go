@@ -19,6 +19,7 @@ import (
 
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpauth"
+	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/mcphttp"
 )
 
@@ -121,16 +122,29 @@ func TestServeUsesStoredTokensAndNeverACallers(t *testing.T) {
 	if out, _ := exec.Command("mcpgen", "serve", "--url", upstream).CombinedOutput(); !strings.Contains(string(out), "sign in with: mcpgen login --url ") {
 		t.Errorf("before signing in: %s", out)
 	}
-	t.Setenv("MCPGEN_CLIENT_SECRET", "s3cret")
-	says(t, 0, "Signed in", "login", "--url", upstream, "--client-id", "ci", "--client-credentials")
-
-	// HTTP to stdio.
-	says(t, 0, "Bearer stored-token", "call", "headers", "--", "mcpgen", "serve", "--url", upstream)
 
 	const token = "the-callers-token-0123456789abcdef"
 	config := writeServers(t, fmt.Sprintf(`"web":{"url":%q},"child":{"command":"environ"}`, upstream))
 	gateway := startGateway(t, []string{"MCPGEN_AUTH_TOKEN=" + token}, "--config", config)
 	says(t, 1, "401", "list", "--url", gateway)
+
+	// A gateway that is running picks a new sign-in up.
+	c, err := mcpclient.Dial(t.Context(), gateway, &mcpclient.Options{Header: http.Header{"Authorization": {"Bearer " + token}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	changes, err := c.Subscribe(t.Context(), mcpclient.Filter{Tools: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("MCPGEN_CLIENT_SECRET", "s3cret")
+	says(t, 0, "Signed in", "login", "--url", upstream, "--client-id", "ci", "--client-credentials")
+	if _, err := changes.Next(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	says(t, 0, "Bearer stored-token", "call", "headers", "--", "mcpgen", "serve", "--url", upstream)
 	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
 		caller := []string{"--url", gateway, "--protocol", revision, "-H", "Authorization: Bearer " + token, "-H", "Cookie: " + token}
 		seen := says(t, 0, "Bearer stored-token", append([]string{"call", "web_headers"}, caller...)...)

@@ -51,7 +51,7 @@ func (s *Server) ServeStdio(ctx context.Context) error {
 	}
 	if process.OnTerminal() {
 		server.Log("this is an MCP server, waiting for a host to send it JSON-RPC on standard input.\n" +
-			"To try it, press Ctrl-C and run:\n\n\tgo tool mcpgen list -- " + process.Command() + "\n")
+			"To try it, press Ctrl-C and run:\n\n\tgo tool mcpgen list -- " + process.CommandLine() + "\n")
 	}
 	err = serveLines(ctx, server, os.Stdin, stdout)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout(server))

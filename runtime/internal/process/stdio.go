@@ -42,15 +42,25 @@ func Version() string {
 }
 
 // Command returns the program as it would be typed in a shell.
-func Command() string {
-	program := os.Args[0]
-	switch {
-	case !strings.ContainsFunc(program, special):
-		return program
-	case filepath.Separator == '\\':
-		return `"` + program + `"`
+func Command() string { return shellWord(os.Args[0]) }
+
+// CommandLine is Command with the program's arguments.
+func CommandLine() string {
+	line := Command()
+	for _, arg := range os.Args[1:] {
+		line += " " + shellWord(arg)
 	}
-	return "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
+	return line
+}
+
+func shellWord(word string) string {
+	switch {
+	case word != "" && !strings.ContainsFunc(word, special):
+		return word
+	case filepath.Separator == '\\':
+		return `"` + word + `"`
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func special(r rune) bool {

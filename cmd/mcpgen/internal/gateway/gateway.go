@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -34,9 +35,10 @@ type Gateway struct {
 }
 
 type upstream struct {
-	spec   servers.Spec
-	prefix string // "" if it is the only one
-	proxy  *mcpproxy.Proxy
+	spec    servers.Spec
+	prefix  string // "" if it is the only one
+	proxy   *mcpproxy.Proxy
+	failure error // of the first attempt to connect
 }
 
 // New asks t for the inputs that the servers need. Nothing is asked afterwards, since
@@ -60,8 +62,8 @@ func New(ctx context.Context, specs []servers.Spec, flags *servers.Flags, t *ter
 // side. It fails if all of them do. The others join when they can be reached.
 func (g *Gateway) Open(ctx context.Context, s *mcp.Server) error {
 	g.report.logger = s.Options.Logger
-	outcomes := make(chan error, len(g.upstreams))
-	if err := g.mount(ctx, s, outcomes); err != nil {
+	tried := make(chan *upstream, len(g.upstreams))
+	if err := g.mount(ctx, s, tried); err != nil {
 		return err
 	}
 
@@ -69,13 +71,14 @@ func (g *Gateway) Open(ctx context.Context, s *mcp.Server) error {
 		failures []error
 		late     <-chan time.Time // nil until one is connected
 		deadline = time.After(startWait)
-		pending  = len(g.upstreams)
+		pending  = slices.Clone(g.upstreams)
 	)
-	for waiting := true; waiting && pending > 0; {
+	for waiting := true; waiting && len(pending) > 0; {
 		select {
-		case err := <-outcomes:
-			if pending--; err != nil {
-				failures = append(failures, err)
+		case u := <-tried:
+			pending = slices.DeleteFunc(pending, func(other *upstream) bool { return other == u })
+			if u.failure != nil {
+				failures = append(failures, u.failure)
 			} else {
 				late = deadline
 			}
@@ -86,13 +89,16 @@ func (g *Gateway) Open(ctx context.Context, s *mcp.Server) error {
 	if late == nil || ctx.Err() != nil {
 		return errors.Join(failures...)
 	}
+	for _, u := range pending {
+		failures = append(failures, fmt.Errorf("server %s, which is still connecting", u.spec.Name))
+	}
 	for _, err := range failures {
 		g.goOnWithout(err)
 	}
 	g.connecting.Go(func() {
 		for range pending {
-			if err := <-outcomes; err != nil && ctx.Err() == nil {
-				g.goOnWithout(err)
+			if u := <-tried; u.failure != nil && ctx.Err() == nil {
+				g.goOnWithout(u.failure)
 			}
 		}
 	})
@@ -101,11 +107,11 @@ func (g *Gateway) Open(ctx context.Context, s *mcp.Server) error {
 }
 
 func (g *Gateway) goOnWithout(err error) {
-	g.report.warn(fmt.Errorf("until it can be reached, going on without %w", err))
+	g.report.warn(fmt.Errorf("for now, going on without %w", err))
 }
 
-// mount starts to connect to each upstream, and sends how that ends to outcomes.
-func (g *Gateway) mount(ctx context.Context, s *mcp.Server, outcomes chan<- error) error {
+// mount starts to connect to each upstream, and sends it to tried when that attempt ends.
+func (g *Gateway) mount(ctx context.Context, s *mcp.Server, tried chan<- *upstream) error {
 	roots, err := g.flags.Roots(ctx)
 	if err != nil {
 		return err
@@ -118,11 +124,10 @@ func (g *Gateway) mount(ctx context.Context, s *mcp.Server, outcomes chan<- erro
 			return err
 		}
 		g.connecting.Go(func() {
-			err := u.proxy.Connect(ctx, g.connector(u))
-			if err != nil {
-				err = fmt.Errorf("server %s: %w", u.spec.Name, err)
+			if err := u.proxy.Connect(ctx, g.connector(u)); err != nil {
+				u.failure = fmt.Errorf("server %s: %w", u.spec.Name, err)
 			}
-			outcomes <- err
+			tried <- u
 		})
 	}
 	return nil
