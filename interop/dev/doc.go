@@ -1,0 +1,3 @@
+// Package dev tests that the TypeScript client of each era stays connected to
+// "mcpgen dev" while the server is edited.
+package dev
