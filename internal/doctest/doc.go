@@ -1,5 +1,5 @@
-// Package doctest tests the manual: its Go code compiles, and its links lead
-// somewhere.
+// Package doctest tests the manual: its Go code compiles, its links lead
+// somewhere, and the tutorial works as typed.
 //
 // A block that is fenced as "go" is a whole file, and starts a package. One that
 // is fenced as "go continued" is another file of the package before it. A file

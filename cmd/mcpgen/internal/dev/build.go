@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,6 +76,17 @@ func (b *builder) checkPackage(ctx context.Context) error {
 type program struct {
 	path string
 	sum  [sha256.Size]byte
+}
+
+func readProgram(path string) (*program, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, f)
+	return &program{path, [sha256.Size]byte(hash.Sum(nil))}, err
 }
 
 // remove deletes the file. Windows refuses while it runs, and then it goes at the end.
@@ -165,9 +177,7 @@ func (b *builder) compile(ctx context.Context) (_ *program, err error) {
 	if err != nil || len(files) != 1 {
 		return nil, cmp.Or(err, errors.New("go build made no program"))
 	}
-	path := filepath.Join(dir, files[0].Name())
-	data, err := os.ReadFile(path)
-	return &program{path, sha256.Sum256(data)}, err
+	return readProgram(filepath.Join(dir, files[0].Name()))
 }
 
 // onPackage completes the arguments of a go command.
