@@ -12,7 +12,7 @@ import (
 )
 
 // This fails to compile if the runtime is too old for this file.
-const _ = mcpjson.SupportsGeneratedV1
+const _ = mcpjson.SupportsGeneratedV2
 
 // NewMCPServer returns a server that offers this package's features.
 func NewMCPServer() *mcp.Server {

@@ -10,9 +10,13 @@
 // U+FFFD, as in encoding/json. No type here is safe for concurrent use.
 package mcpjson
 
-// SupportsGeneratedV1 is named by generated code, so that code which needs a
-// newer runtime fails to compile instead of misbehaving.
-const SupportsGeneratedV1 = true
+// Generated code names the constant of its version, so that code which needs a
+// newer runtime fails to compile instead of misbehaving. A release adds one if its
+// generated code needs more of the runtime than the last release's did.
+const (
+	SupportsGeneratedV1 = true
+	SupportsGeneratedV2 = true
+)
 
 // maxNesting keeps recursion off the end of the stack where the caller gives
 // no limit of its own. It is encoding/json's.

@@ -19,7 +19,7 @@ import (
 )
 
 // This fails to compile if the runtime is too old for this file.
-const _ = mcpjson.SupportsGeneratedV1
+const _ = mcpjson.SupportsGeneratedV2
 
 // RegisterMCP adds this package's tools, resources and prompts to a server.
 // It panics if the server has one of their names already.

@@ -24,7 +24,7 @@ func File(pkg *model.Package) ([]byte, error) {
 	g := newGenerator(pkg)
 	g.declare(
 		jen.Comment("This fails to compile if the runtime is too old for this file.").Line().
-			Const().Id("_").Op("=").Add(g.json("SupportsGeneratedV1")))
+			Const().Id("_").Op("=").Add(g.json("SupportsGeneratedV2")))
 	g.server()
 	for _, form := range pkg.Forms {
 		g.form(form)

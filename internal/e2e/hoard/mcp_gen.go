@@ -11,7 +11,7 @@ import (
 )
 
 // This fails to compile if the runtime is too old for this file.
-const _ = mcpjson.SupportsGeneratedV1
+const _ = mcpjson.SupportsGeneratedV2
 
 func main() {
 	mcphttp.Main(NewMCPServer(), nil)
