@@ -181,6 +181,23 @@ func TestSealedStateIsBoundToItsRequest(t *testing.T) {
 	})
 }
 
+// These states are frozen: every release must open them. Each has the first
+// answer. The second, from a server with a hook, also has the call's id.
+func TestSealedStateOfFormat1Opens(t *testing.T) {
+	states := []string{
+		"AZOUo7p9osFSr53ikWhrOmq1xQoi5-AnTOdp532Bwb4DYw22FxTOcAK9X94v9nR_11ci9NvUNOKFcdKM_MwtkiEOaqufPwXbqbXnBfAnRCLxlnCEs5CaGCdQcN0CPz9dDetjGsZ4NA",
+		"Ab30EvkBXKTBwRUOwTiw_af12h4JyM4ZsH63_czxTSe4RQTZeUJ7UJaZZKQCQAvcJNAxguel6haX7Vl2l-lklodjjmZWrG_pv4cxOkm0udn_ZxgO7gvxv5u04SoQJBYXLHuu8BT2sb17eXJ-I82fiYjsznmSVaWjApAp5TIZGZPuVA",
+	}
+	synctest.Test(t, func(t *testing.T) { // its clock starts in 2000
+		p := connect(t, askingServer(mcp.Options{StateKey: bytes.Repeat([]byte{7}, 32)}), modern, everyAsk)
+		const call = `"name":"twice","arguments":{"a":"é","b":[1]},"inputResponses":{"second":` + accept + `},"requestState":`
+		for _, state := range states {
+			says(t, p.result("tools/call", call+`"`+state+`"`), "BobAda")
+		}
+		p.fails("tools/call", call+`"Ag`+states[0][2:]+`"`, mcp.CodeInvalidParams, "newer release")
+	})
+}
+
 func TestWaitingOnTheClientCannotFillTheConnection(t *testing.T) {
 	p := connect(t, askingServer(mcp.Options{MaxCalls: 1}), handshake, everyAsk)
 	id := p.send("tools/call", `"name":"name"`)

@@ -43,6 +43,8 @@ func newIndex(a *Agent) *index {
 		for _, s := range a.opts.Servers {
 			identity += "\n" + s.Name
 		}
+		// This name means format 1. Another format must take another name, so that
+		// releases which share the folder neither misread nor replace each other's.
 		x.file = filepath.Join(x.opts.IndexDir, "embeddings-"+digest(identity)[:16]+".gob")
 	}
 	return x

@@ -2,6 +2,7 @@ package mcpoauth
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -171,6 +172,24 @@ func TestRecordOfFormat1IsRead(t *testing.T) {
 		"issuer":"%[2]s","tokenURL":"%[2]s/token","client":{"id":"a","method":"none","registered":true},"grant":"authorization_code",
 		"accessToken":"SECRET-gone","refreshToken":"SECRET-old","renewAt":"2020-01-01T00:00:00Z","scopes":["read"]}`, f.server, f.issuer)))
 	f.answers(f.transport(Options{Store: store}), "read", http.StatusOK)
+	f.happened(refreshGrant)
+}
+
+// testdata/format1 is frozen: every release must read it. Its secrets are made up.
+func TestFileOfFormat1IsReadWhole(t *testing.T) {
+	f, dir := remote(t), t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
+	tr := f.transport(Options{Store: NewFileStore(dir)})
+	stored, err := tr.opts.Store.Load(t.Context(), tr.key)
+	check(t, err)
+	r, err := tr.read(t.Context())
+	check(t, err)
+	again, err := json.Marshal(r)
+	check(t, err)
+	equal(t, string(again), string(stored))
+
+	f.refresh["SECRET-refresh-2"] = "read"
+	f.answers(tr, "read", http.StatusOK)
 	f.happened(refreshGrant)
 }
 

@@ -17,6 +17,7 @@ import (
 // The reasons why Open fails.
 var (
 	ErrInvalid = errors.New("it was changed, or belongs to another request, caller or key")
+	ErrNewer   = errors.New("it was changed, or sealed by a newer release of this server")
 	ErrExpired = errors.New("it has expired")
 )
 
@@ -59,6 +60,9 @@ func (k *Key) Open(token string, binding []byte) ([]byte, error) {
 	sealed, err := encoding.DecodeString(token)
 	if err != nil || len(sealed) < headerSize {
 		return nil, ErrInvalid
+	}
+	if sealed[0] > version {
+		return nil, ErrNewer
 	}
 	plain, err := k.aead(sealed[:headerSize]).Open(nil, nonce, sealed[headerSize:], binding)
 	if err != nil {

@@ -25,7 +25,11 @@ func TestTokenOpensOnlyUnchangedAndInTime(t *testing.T) {
 	for i := range token {
 		changed := []byte(token)
 		changed[i] ^= 1
-		refused(ErrInvalid, key, string(changed), binding)
+		want := ErrInvalid
+		if sealed, err := encoding.DecodeString(string(changed)); err == nil && sealed[0] > version {
+			want = ErrNewer
+		}
+		refused(want, key, string(changed), binding)
 		refused(ErrInvalid, key, token[:i], binding)
 	}
 }

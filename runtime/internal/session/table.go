@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"sync"
 	"time"
@@ -24,6 +25,9 @@ const (
 // ErrNotFound is returned for a session that has ended, never was, or belongs
 // to another caller.
 var ErrNotFound = errors.New("the session has ended or is unknown; send initialize again")
+
+// errNewer is an ErrNotFound, so that the client opens a session that works here.
+var errNewer = fmt.Errorf("%w (a newer release of this server stored it)", ErrNotFound)
 
 // A Table keeps sessions where every replica finds them.
 type Table struct {
@@ -124,7 +128,10 @@ func (t *Table) update(ctx context.Context, s *Session, change func(*State) erro
 	var r record
 	written := false
 	err := store.Update(ctx, t.Store, kind, s.ID, func(old []byte) ([]byte, time.Duration, error) {
-		if r = decode(old); r.version != formatVersion || r.owner != s.owner || r.Revision == 0 {
+		switch r = decode(old); {
+		case r.version > formatVersion:
+			return nil, 0, errNewer
+		case r.version != formatVersion || r.owner != s.owner || r.Revision == 0:
 			return nil, 0, ErrNotFound
 		}
 		if written = change != nil || r.fresh || time.Since(time.UnixMilli(r.used)) >= t.slack(); !written {

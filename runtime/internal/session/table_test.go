@@ -193,18 +193,29 @@ func TestReplicaCatchesUpWithWhatItMissed(t *testing.T) {
 	})
 }
 
-// This record is frozen: every release must read it.
-func TestRecordOfFormat1IsRead(t *testing.T) {
-	const stored = `{"v":1,"used":946684800000,"owner":"ada","revision":"2025-06-18","capabilities":{"roots":{}},"client":{"name":"c","version":"1"},"logLevel":"error","subscriptions":["a://b"]}`
+// These records are frozen: every release must read them.
+func TestRecordsOfFormat1AreRead(t *testing.T) {
+	const stored = `{"v":1,"used":946684800000,"owner":"ada","revision":"2025-06-18","capabilities":{"roots":{}},"client":{"name":"c","version":"1"},"logLevel":"error","subscriptions":["a://b"]`
 	synctest.Test(t, func(t *testing.T) { // its clock starts in 2000
 		table := newTable(new(store.Memory), 10)
-		_, _ = table.Store.Create(t.Context(), "session", "x", []byte(stored), time.Hour, 10)
-		s, err := table.Load(t.Context(), "x", "ada")
-		if err != nil {
-			t.Fatal(err)
+		load := func(id, record string) (*Session, error) {
+			_, _ = table.Store.Create(t.Context(), "session", id, []byte(record), time.Hour, 10)
+			return table.Load(t.Context(), id, "ada")
 		}
-		if got := string(encode(s.State(), "ada", false)); got != stored {
-			t.Errorf("got  %s\nwant %s", got, stored)
+		for id, record := range map[string]string{
+			"first": stored + `}`,
+			"whole": stored + `,"lists":["t","","p"],"fresh":true,"cancellations":3,"cancelled":["7","\"a\""]}`,
+		} {
+			s, err := load(id, record)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := string(encode(s.State(), "ada", decode([]byte(record)).fresh)); got != record {
+				t.Errorf("got  %s\nwant %s", got, record)
+			}
+		}
+		if _, err := load("new", `{"v":2}`); !errors.Is(err, ErrNotFound) || !strings.Contains(err.Error(), "newer release") {
+			t.Errorf("a later format gave %v", err)
 		}
 	})
 }

@@ -173,6 +173,11 @@ func TestRecordsOfFormat1AreRead(t *testing.T) {
 				t.Errorf("got  %s\nwant %s", b.B, want)
 			}
 		}
+		const whole = `{"v":1,"owner":"ada","tool":"job","scopes":["s"],"runner":"r.x","status":"completed","message":"m","created":946684800000,"updated":946684801000,` +
+			`"expires":946688400000,"lease":946684815000,"doubted":946684811000,"requests":{},"responses":{"j":{}},"dropped":true}`
+		if got := string(decode("id", []byte(whole)).encode()); got != whole {
+			t.Errorf("got  %s\nwant %s", got, whole)
+		}
 		if _, err := get("new", `{"v":2}`); err == nil || !strings.Contains(err.Error(), "newer release") {
 			t.Errorf("a later format gave %v", err)
 		}

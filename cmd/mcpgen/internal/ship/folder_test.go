@@ -99,3 +99,16 @@ func TestARecordIsNotTrustedBlindly(t *testing.T) {
 	}
 	requireFiles(t, dir, map[string]string{"own": "mine", "out": "", "out/a": "1"})
 }
+
+// testdata/format1 is frozen: every release must know those outputs for its own.
+func TestRecordOfFormat1IsRead(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+		t.Fatal(err)
+	}
+	requireFiles(t, dir, map[string]string{"replaced": "1", "old": "", "old/removed": "1"})
+	if err := publish(dir, "2", "replaced"); err != nil {
+		t.Fatal(err)
+	}
+	requireFiles(t, dir, map[string]string{"replaced": "2"})
+}

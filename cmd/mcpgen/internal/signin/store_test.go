@@ -185,3 +185,17 @@ func TestUnknownKindOfStoreIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Both folders are frozen: every release must read them. They hold one sign-in.
+func TestFilesOfFormat1AreRead(t *testing.T) {
+	const plain, encrypted = "../../../../runtime/mcpoauth/testdata/format1", "testdata/format1"
+	record := must(os.ReadFile(must(filepath.Glob(plain + "/*.json"))[0]))
+	for _, dir := range []string{plain, encrypted} {
+		m := newMachine(t)
+		err := errors.Join(os.CopyFS(m.dir, os.DirFS(dir)), keyring.Set("mcpgen", "ENTRY", "a made-up secret"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m.loads(record)
+	}
+}
