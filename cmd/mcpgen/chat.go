@@ -24,7 +24,7 @@ func chatCommand() *command {
 	return &command{
 		name:    "chat",
 		summary: "Talk to a model that uses the tools of MCP servers",
-		usage:   "[flags] [--url URL] [--config FILE] [-- COMMAND...]",
+		usage:   serversUsage,
 		details: `The model is at any OpenAI-compatible endpoint: set OPENAI_BASE_URL,
 OPENAI_API_KEY and OPENAI_MODEL, or give the flags. Each line of input is a
 question or a /command; /help lists those, and the servers' prompts and skills.
@@ -56,14 +56,14 @@ func newChatFlags(flags *pflag.FlagSet) *chatFlags {
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each question: the answer, the calls and the tokens used")
 	flags.StringVar(&f.history, "history", "", "go on from the conversation in `FILE`, and save it there after each question")
 	// The environment is read later: as a default, the key would be in the help.
-	flags.StringVar(&e.BaseURL, "base-url", "", "reach the model at `URL` (default $OPENAI_BASE_URL)")
-	flags.StringVar(&e.APIKey, "api-key", "", "send `KEY`; other users can see a command line (default $OPENAI_API_KEY)")
-	flags.StringVar(&e.Model, "model", "", "use the model called `NAME` (default $OPENAI_MODEL)")
+	flags.StringVar(&e.BaseURL, "base-url", "", "reach the model at `URL` (default: $OPENAI_BASE_URL)")
+	flags.StringVar(&e.APIKey, "api-key", "", "send `KEY`; other users can see a command line (default: $OPENAI_API_KEY)")
+	flags.StringVar(&e.Model, "model", "", "use the model called `NAME` (default: $OPENAI_MODEL)")
 	flags.StringVar((*string)(&e.API), "api", "", "speak the API called `NAME`: chat or responses (default: what the model needs)")
 	flags.StringVar(&e.ReasoningEffort, "reasoning-effort", "", "have the model think at `LEVEL`, such as none, low or high")
 	flags.Float64Var(&f.temperature, "temperature", 0, "sample at the temperature `X` (default: the model's own)")
 	flags.IntVar(&e.MaxOutputTokens, "max-output-tokens", 0, "limit each reply, with its reasoning, to `N` tokens")
-	flags.StringSliceVar(&f.agent.Tools, "tools", nil, "offer only these `TOOLS`, each TOOL or SERVER:TOOL, where * is any text")
+	flags.StringSliceVar(&f.agent.Tools, "tools", nil, "offer only the tools in `LIST`: names or patterns, such as get_* or news:save_text")
 	flags.BoolVar(&f.agent.Images, "images", false, "send the model the images of results and prompts")
 	flags.StringVar(&f.agent.System, "system", "", "start the system message with `TEXT`")
 	flags.IntVar(&f.agent.MaxSteps, "max-steps", 20, "stop after `N` replies of the model to one question")
@@ -78,6 +78,7 @@ func newChatFlags(flags *pflag.FlagSet) *chatFlags {
 	flags.Float64Var(&r.MinSimilarity, "min-similarity", 0.25, "embedding: attach nothing less similar than `X`")
 	flags.StringVar(&r.IndexDir, "index", "", "embedding: keep the embeddings in `DIR`")
 	f.servers.Register(flags)
+	flags.Lookup("server").Usage = "use only the server called `NAME` in that file (repeatable)"
 	return f
 }
 

@@ -59,7 +59,7 @@ type configFlags struct {
 	dev          bool
 }
 
-const hostUsage = "HOST [flags] [--url URL | -- COMMAND [ARG...]]"
+const hostUsage = "HOST [flags] [--url URL | -- COMMAND...]"
 
 func addConfigFlags(flags *pflag.FlagSet) *configFlags {
 	c := &configFlags{flags: flags}

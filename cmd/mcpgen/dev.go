@@ -24,7 +24,7 @@ func devCommand() *command {
 	return &command{
 		name:    "dev",
 		summary: "Serve a package, and rebuild and swap it on each save",
-		usage:   "[PACKAGE] [flags] [-- ARG...]",
+		usage:   "[flags] [package] [-- ARG...]",
 		details: `The default package is ".", and the words after -- are the server's arguments.
 A host connects once, on standard input and output or with --http, and stays
 connected. While the build is broken, calls return the diagnostics.
@@ -32,8 +32,8 @@ connected. While the build is broken, calls return the diagnostics.
 		example: "mcpgen dev --http :8080 -v\nmcpgen dev ./cmd/server -- --read-only",
 		setup: func(flags *pflag.FlagSet) runFunc {
 			d := &devFlags{flags: flags}
-			flags.StringVar(&d.address, "http", "", "serve HTTP at `ADDR`, such as :8080 (loopback), instead")
-			flags.StringSliceVar(&d.Tags, "tags", nil, "build `tags`, separated by commas")
+			flags.StringVar(&d.address, "http", "", "serve HTTP at `ADDR`, such as :8080 (loopback), instead of stdio")
+			flags.StringSliceVar(&d.Tags, "tags", nil, "build with the tags in `LIST`, such as a,b")
 			flags.BoolVarP(&d.verbose, "verbose", "v", false, "show the messages to and from clients")
 			return func(ctx context.Context, args []string, std streams) error {
 				if err := d.parse(args); err != nil {

@@ -74,7 +74,7 @@ type sourceFlags struct {
 
 func addSourceFlags(flags *pflag.FlagSet) *sourceFlags {
 	s := new(sourceFlags)
-	flags.StringSliceVar(&s.config.Tags, "tags", nil, "build `tags` to read the source with, separated by commas")
+	flags.StringSliceVar(&s.config.Tags, "tags", nil, "read the source with the build tags in `LIST`, such as a,b")
 	flags.BoolVar(&s.failOnWarning, "fail-on-warning", false, "treat warnings as faults")
 	return s
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -52,17 +53,18 @@ func commandNames() []string {
 }
 
 func printOverview(w io.Writer) error {
-	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
+	table := tabwriter.NewWriter(w, 14, 0, 3, ' ', 0) // the least width lines the groups up
 	fmt.Fprint(table, `mcpgen turns annotated Go functions into an MCP server.
 
 Usage:
   mcpgen [flags] [packages]    the same as "mcpgen generate"
   mcpgen COMMAND [flags] [arguments]
-
-Commands:
 `)
-	for _, cmd := range commands() {
-		fmt.Fprintf(table, "  %s\t%s\n", cmd.name, cmd.summary)
+	for _, g := range groups() {
+		fmt.Fprintf(table, "\n%s:\n", g.heading)
+		for _, cmd := range g.commands {
+			fmt.Fprintf(table, "  %s\t%s\n", cmd.name, cmd.summary)
+		}
 	}
 	fmt.Fprint(table, `
 Run "mcpgen help COMMAND" for a command's flags and an example,
@@ -77,7 +79,29 @@ func (c *command) printHelp(w io.Writer) {
 		fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(c.details))
 	}
 	if flags, _ := c.flags(); flags.HasFlags() {
-		fmt.Fprintf(w, "\nFlags:\n%s", flags.FlagUsages())
+		fmt.Fprint(w, "\nFlags:\n")
+		printFlags(w, flags)
 	}
 	fmt.Fprintf(w, "\nExample:\n  %s\n", strings.ReplaceAll(strings.TrimSpace(c.example), "\n", "\n  "))
+}
+
+// printFlags lists flags as a generated server does. pflag's own list would put
+// "[=true|false]" after each switch, and brackets around a default list.
+func printFlags(w io.Writer, flags *pflag.FlagSet) {
+	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
+	flags.VisitAll(func(f *pflag.Flag) {
+		name := "    --" + f.Name
+		if f.Shorthand != "" {
+			name = "-" + f.Shorthand + ", --" + f.Name
+		}
+		value, usage := pflag.UnquoteUsage(f)
+		if f.NoOptDefVal == "" {
+			name += " " + value
+		}
+		if def := strings.Trim(f.DefValue, "[]"); !slices.Contains([]string{"", "false", "0", "0s"}, def) {
+			usage += " (default: " + def + ")"
+		}
+		fmt.Fprintf(table, "  %s\t%s\n", name, usage)
+	})
+	_ = table.Flush()
 }

@@ -32,7 +32,8 @@ Tokens are kept in mcpgen's configuration folder or $MCPGEN_TOKEN_DIR, encrypted
 with a key in the system keyring. With no keyring, or with MCPGEN_TOKEN_STORE=file,
 only the file's permissions protect them.`,
 		example: "mcpgen login --url https://example.com/mcp\n" +
-			"MCPGEN_CLIENT_SECRET=... mcpgen login --url https://example.com/mcp --client-id ci --client-credentials",
+			"MCPGEN_CLIENT_SECRET=... mcpgen login --url https://example.com/mcp \\\n" +
+			"  --client-id ci --client-credentials --issuer https://login.example.com",
 		setup: func(flags *pflag.FlagSet) runFunc { return newLoginFlags(flags).run },
 	}
 }
@@ -46,7 +47,7 @@ type loginFlags struct {
 func newLoginFlags(flags *pflag.FlagSet) *loginFlags {
 	f := &loginFlags{servers: servers.Flags{Version: buildVersion()}}
 	f.servers.RegisterOnly(flags, "url", "config", "server", "allow-private")
-	flags.StringSliceVar(&f.oauth.Scopes, "scope", nil, "also ask for these comma-separated `SCOPES` (repeatable)")
+	flags.StringSliceVar(&f.oauth.Scopes, "scope", nil, "also ask for the scopes in `LIST`, such as read,write")
 	flags.BoolVar(&f.noBrowser, "no-browser", false, "only print the address to sign in at")
 	flags.StringVar(&f.oauth.ClientID, "client-id", "", "use the registered client `ID`, with any secret in $"+signin.SecretVariable)
 	flags.BoolVar(&f.noUser, "client-credentials", false, "sign in as that client, with no user or browser")

@@ -62,33 +62,32 @@ type streams struct {
 	out, err io.Writer
 }
 
-// commands lists every command, in the order of the help.
-func commands() []*command {
-	return []*command{
-		generateCommand(),
-		checkCommand(),
-		vetCommand(),
-		initCommand(),
-		devCommand(),
-		manifestCommand(),
-		diffCommand(),
-		docsCommand(),
-		clientCommand(),
-		configCommand(),
-		installCommand(),
-		uninstallCommand(),
-		packageCommand(),
-		listCommand(),
-		callCommand(),
-		readCommand(),
-		promptCommand(),
-		chatCommand(),
-		serveCommand(),
-		loginCommand(),
-		logoutCommand(),
-		versionCommand(),
-		helpCommand(),
+// A group is the commands under one heading of the help.
+type group struct {
+	heading  string
+	commands []*command
+}
+
+// groups lists every command, in the order of the help.
+func groups() []group {
+	return []group{
+		{"Write a server", []*command{initCommand(), generateCommand(), checkCommand(), vetCommand(), devCommand()}},
+		{"Describe it", []*command{manifestCommand(), diffCommand(), docsCommand()}},
+		{"Ship it", []*command{installCommand(), uninstallCommand(), configCommand(), packageCommand()}},
+		{"Use any server", []*command{
+			listCommand(), callCommand(), readCommand(), promptCommand(), chatCommand(),
+			clientCommand(), serveCommand(), loginCommand(), logoutCommand(),
+		}},
+		{"Other", []*command{versionCommand(), helpCommand()}},
 	}
+}
+
+func commands() []*command {
+	var all []*command
+	for _, g := range groups() {
+		all = append(all, g.commands...)
+	}
+	return all
 }
 
 // A usageError is a mistake in the command line.

@@ -56,8 +56,8 @@ type packaging struct {
 func addPackageFlags(flags *pflag.FlagSet) *packaging {
 	p := new(packaging)
 	flags.StringVarP(&p.dir, "output", "o", "dist", "write into `DIR`")
-	flags.StringSliceVar(&p.Formats, "format", ship.Formats[1:], "the formats to make, as a `LIST`")
-	flags.StringSliceVar(&p.platforms, "platform", ship.DefaultPlatforms, "a `LIST` of OS/ARCH, or local for this machine's")
+	flags.StringSliceVar(&p.Formats, "format", ship.Formats[1:], "make the formats in `LIST`")
+	flags.StringSliceVar(&p.platforms, "platform", ship.DefaultPlatforms, "build for each OS/ARCH in `LIST`, or local for this machine's")
 	flags.StringVar(&p.Version, "version", "", "the semantic `VERSION` (default: the server's, or the commit's git tag)")
 	flags.StringVar(&p.Name, "name", "", "the `NAME` of the program and its files (default: the server's)")
 	flags.StringVar(&p.Description, "description", "", "a line of `TEXT` (default: the first sentence of the package's comment)")

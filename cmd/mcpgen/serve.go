@@ -20,7 +20,7 @@ func serveCommand() *command {
 	return &command{
 		name:    "serve",
 		summary: "Offer any MCP servers as one, on standard input and output or over HTTP",
-		usage:   "[flags] " + serverUsage,
+		usage:   serversUsage,
 		details: `With several servers, tools and prompts are named SERVER_name, and each server is a
 toolset. One that fails costs only its own features, and is connected to again.
 
@@ -36,7 +36,7 @@ mcpgen serve --config mcp.json --exclude-tools '*_delete_*'`,
 			flags.Lookup("server").Usage = "offer only the server called `NAME` in that file (repeatable)"
 			flags.Lookup("protocol").Usage = "speak only `REVISION` to the servers, such as 2025-06-18"
 			flags.Lookup("root").Usage = "offer the servers the folder `DIR` as a root, in place of callers' (repeatable)"
-			flags.Lookup("timeout").Usage = "give up an attempt to connect after `DURATION` (default 1m)"
+			flags.Lookup("timeout").Usage = "give up an attempt to connect after `DURATION` (default: 1m)"
 			flags.Lookup("verbose").Usage = "show the servers' log messages that are for no caller"
 			f.builtIn.register(flags)
 			return f.run

@@ -18,7 +18,10 @@ import (
 	"github.com/mcpgen/mcpgen/runtime/mcpjson"
 )
 
-const serverUsage = "(--url URL | --config FILE | -- COMMAND...)"
+const (
+	serverUsage  = "(--url URL | --config FILE | -- COMMAND...)"
+	serversUsage = "[flags] [--url URL] [--config FILE] [-- COMMAND...]"
+)
 
 // A visit is what list, call, read and prompt share: each connects to one
 // server, does one thing, and leaves.
