@@ -12,10 +12,11 @@ import (
 
 func TestOnlyACertainCorrectionIsMade(t *testing.T) {
 	const (
-		tool = "package p\n\n// F does it.\n//\n%s\nfunc F(limit int) {}\n"
+		tool = "package p\n\n// F does it.\n//\n%s\nfunc F(limit, minAge, address1 int) {}\n"
 		tag  = "package p\n\ntype T struct {\n\tÉ int `%s`\n}\n\n// F does it.\n//\n//mcp:tool\nfunc F(t T) {}\n"
 		line = "%s\npackage p\n\ntype T struct{}\n\nfunc (T) Set() {}\n"
 	)
+	text := strings.Replace(tag, " int ", " string ", 1)
 	cases := []struct{ frame, typed, fixed string }{
 		{tool, `//mcp:tool title="世界" raedonly idempotnet`, `//mcp:tool title="世界" readonly idempotent`},
 		{tool, "//mcp:promt", "//mcp:prompt"},
@@ -32,6 +33,10 @@ func TestOnlyACertainCorrectionIsMade(t *testing.T) {
 		{tool, "/*mcp:tool*/", ""},
 		{tool, "//mcp:tool timeout=30", ""},
 		{tag, `jsonschema:"miximum=1"`, ""},
+		{tool, "//mcp:tool\n//mcp:param maxAge maximum=9", ""},
+		{tool, "//mcp:tool\n//mcp:param address2 maximum=9", ""},
+		{text, `jsonschema:"format=ulid"`, ""},
+		{text, `jsonschema:"format=iri-reference"`, ""},
 		{tag, `json:"strings,strings"`, ""},
 		{tag, `json:"e,omitempty" mcp:"unhidden"`, ""},
 		{line + "\n//mcp:expose Get readonly\ntype U = T\n", "//", ""},

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpgen/mcpgen/internal/suggest"
 )
@@ -23,10 +24,36 @@ func (d *Diagnostic) Respell(name, intro string, known []string) *Diagnostic {
 	near := suggest.Nearest(name, known)
 	reversed := slices.Clone(known)
 	slices.Reverse(reversed)
-	if isOnly := near == suggest.Nearest(name, reversed); near != "" && isOnly && !mayNegate(name, near) && !mayNegate(near, name) {
+	isOnly := near != "" && near == suggest.Nearest(name, reversed)
+	if isOnly && isSlip(name, near) && !mayNegate(name, near) && !mayNegate(near, name) {
 		d.Replace(name, near)
 	}
 	return d.Suggest(name, intro, known)
+}
+
+// isSlip reports whether typed differs from meant as a slip of the fingers does: by
+// letters that are left out, added or swapped, or by one wrong letter inside a long word.
+// Other changes make other words, as ulid is to uuid, minAge to maxAge and x1 to x2.
+func isSlip(typed, meant string) bool {
+	const longWord = 7
+	a, b := []rune(strings.ToLower(typed)), []rune(strings.ToLower(meant))
+	added, lost := surplus(a, b), surplus(b, a)
+	if slices.ContainsFunc(slices.Concat(added, lost), unicode.IsDigit) {
+		return false
+	}
+	replaced := min(len(added), len(lost))
+	return replaced == 0 || replaced == 1 && len(b) >= longWord && a[0] == b[0]
+}
+
+// surplus returns what is left of a once each letter of b is taken from it.
+func surplus(a, b []rune) []rune {
+	left := slices.Clone(a)
+	for _, r := range b {
+		if i := slices.Index(left, r); i >= 0 {
+			left = slices.Delete(left, i, i+1)
+		}
+	}
+	return left
 }
 
 // negation matches the start of words such as untagged and notreadonly.
