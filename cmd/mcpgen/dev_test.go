@@ -238,6 +238,14 @@ func TestDevFollowsEdits(t *testing.T) {
 	p.await(client, "erase", "refused: ")
 	p.wantTools(client, "say wait ask")
 
+	t.Log("a save that changes nothing leaves the server running")
+	p.replace("main.go", "", "")
+	for deadline := time.Now().Add(2 * time.Minute); !strings.Contains(p.logged(), "the program is unchanged"); {
+		if p.await(client, "say", "howdy two"); time.Now().After(deadline) {
+			t.Fatalf("it was not reported:\n%s", p.logged())
+		}
+	}
+
 	t.Log("nothing is left")
 	p.check(client.Close())
 	for i, conn := range lifelines {
@@ -258,7 +266,7 @@ func TestDevFollowsEdits(t *testing.T) {
 	}
 }
 
-func TestDevTriesAgainAServerThatDidNotStart(t *testing.T) {
+func TestDevExplainsAndRestartsAServerThatExits(t *testing.T) {
 	p := newProject(t, map[string]string{"main.go": `package main
 
 import "os"
@@ -273,14 +281,26 @@ func init() {
 // Say says.
 //
 //mcp:tool
-func Say() string { return "up" }
+func Say() string { return "running" }
+
+// Crash crashes.
+//
+//mcp:tool
+func Crash() string {
+	go panic("out of cheese")
+	select {}
+}
 `})
 	client := p.connect(&mcpclient.Options{Protocol: "2025-11-25"})
 	if got := p.call(client, "say"); !strings.HasPrefix(got, "failed: the server does not start") || !strings.Contains(got, "the database is down") {
 		t.Errorf("got %q", got)
 	}
 	p.write("database", "")
-	if got := p.call(client, "say"); got != "up" {
+	if got := p.call(client, "say"); got != "running" {
 		t.Errorf("got %q", got)
 	}
+	if got := p.call(client, "crash"); !strings.HasPrefix(got, "failed: ") || !strings.Contains(got, "panic: out of cheese") {
+		t.Errorf("got %q", got)
+	}
+	p.await(client, "say", "running")
 }

@@ -64,7 +64,7 @@ func Run(ctx context.Context, config Config, serve func(*mcp.Server) error) (err
 	defer r.watcher.close()
 
 	r.server = mcp.NewServer(mcp.Options{Name: "mcpgen", ErrorLog: config.Log, ShutdownTimeout: 2 * time.Second})
-	r.server.Use(r.gate.middleware)
+	r.server.Use(r.gate.middleware, explainCrash)
 	if r.proxy, err = mcpproxy.New(r.server, "", &mcpproxy.Options{Identify: true, Warn: r.warn}); err != nil {
 		return err
 	}
@@ -118,12 +118,12 @@ func (r *reloader) reload(ctx context.Context) (swapped bool, err error) {
 	r.running = nil
 	r.server.RemoveTool(statusTool) // the program may have a tool of that name
 	command := mcpclient.Command{Path: next.path, Args: r.Args, Env: r.env, Dir: r.Dir, Stderr: r.Log}
-	if err := r.proxy.Connect(ctx, mcpproxy.Start(command)); err != nil {
+	if err := r.proxy.Connect(ctx, start(command)); err != nil {
 		err = fmt.Errorf("the server does not start: %w", err)
 		if ctx.Err() == nil {
 			r.proxy.Suspend(err)
 		} else {
-			r.proxy.Hold()
+			r.proxy.Hold() // calls in flight wait for the next build
 		}
 		next.remove()
 		return false, err

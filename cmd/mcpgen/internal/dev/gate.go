@@ -134,9 +134,7 @@ func (g *gate) middleware(next mcp.Handler) mcp.Handler {
 		case method == "tools/call":
 			wasBroken := req.Name == statusTool && g.isBroken()
 			if err := g.await(ctx, true); err != nil {
-				result := mcp.TextResult(err.Error())
-				result.IsError = true
-				return result, ctx.Err()
+				return failedCall(err), ctx.Err()
 			} else if wasBroken {
 				return mcp.TextResult("The server builds and runs now. List its tools again."), nil
 			}
