@@ -90,14 +90,11 @@ func endToEndMeta(meta mcpjson.Raw) (kept map[string]any) {
 // Party implements relay.Run.
 func (relayed *relayedRun) Party() string {
 	from := &relayed.from
-	party := from.Caller.Owner()
-	if party == "" {
-		party = from.Address[:max(0, strings.LastIndexByte(from.Address, ':'))]
+	if from.Session != nil && from.Session.ID != "" {
+		return from.Caller.Owner() + " " + from.Session.ID
 	}
-	if from.Session != nil {
-		party += " " + from.Session.ID
-	}
-	return party
+	// The subject alone will not do, as everyone shares that of a static token.
+	return from.Caller.Owner() + " " + from.Address[:max(0, strings.LastIndexByte(from.Address, ':'))]
 }
 
 // Resume implements relay.Run.

@@ -39,6 +39,7 @@ type Client struct {
 	servingBytes    int                           // what those hold together
 	servingValues   int
 	subscriptionSet map[*Subscription]bool
+	departed        departures
 
 	subscribing contextMutex   // guards subscribed
 	subscribed  map[string]int // a handshake session's resource subscriptions

@@ -135,6 +135,7 @@ func (c *Client) exchangeOnce(ctx context.Context, r request) (mcpjson.Raw, erro
 		case <-c.lifetime.Done():
 			c.finish(x.id, nil, context.Cause(c.lifetime))
 		case <-ctx.Done():
+			c.depart(&r)
 			if c.finish(x.id, nil, c.abandonedError(ctx, r.method)) {
 				abort()
 				c.cancel(ctx, m, sent)

@@ -241,3 +241,33 @@ func TestQuestionThatMayBeAnotherCallersIsRefused(t *testing.T) {
 		same(t, overheard.String(), "")
 	})
 }
+
+func TestWhatACancelledCallSaysReachesNoOtherCaller(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, g := newRemote(handshake), newGateway()
+		r.ignoreCancellation = true
+		r.tool("slow", func(context.Context) (string, error) { time.Sleep(10 * time.Second); return "done", nil })
+		r.tool("ask", func(ctx context.Context) (string, error) {
+			time.Sleep(5 * time.Second)
+			mcp.Log(ctx, mcp.LogInfo, "private")
+			return askName(ctx, "q")
+		})
+		g.mount(t, "", r)
+		var heard record
+		other := g.client(t, handshake, mcpclient.Options{
+			Ask: func(context.Context, mcpclient.Form) (any, error) { heard.add("ask"); return nil, nil },
+			Log: func(mcpclient.LogEntry) { heard.add("log") },
+		})
+		impatient := g.client(t, handshake, obliging)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		contains(t, call(ctx, impatient, "ask"), "deadline exceeded")
+		same(t, call(t.Context(), other, "slow"), "done")
+		same(t, heard.String(), "")
+
+		same(t, call(t.Context(), impatient, "ask"), "re q")
+		time.Sleep(time.Minute)
+		call(t.Context(), other, "ask")
+		contains(t, heard.String(), "ask")
+	})
+}

@@ -38,6 +38,8 @@ type remote struct {
 	refusing atomic.Bool
 	open     atomic.Int32
 
+	ignoreCancellation bool
+
 	mu   sync.Mutex
 	cuts []func()
 }
@@ -63,7 +65,19 @@ func (r *remote) connect(ctx context.Context, opts *mcpclient.Options) (*mcpclie
 	r.cuts = append(r.cuts, func() { _ = toClient.Close() })
 	r.mu.Unlock()
 	opts.Protocol = r.protocol
+	if r.ignoreCancellation {
+		return mcpclient.Connect(ctx, fromServer, withoutCancellations{toServer}, opts)
+	}
 	return mcpclient.Connect(ctx, fromServer, toServer, opts)
+}
+
+type withoutCancellations struct{ io.WriteCloser }
+
+func (w withoutCancellations) Write(b []byte) (int, error) {
+	if strings.Contains(string(b), "notifications/cancelled") {
+		return len(b), nil
+	}
+	return w.WriteCloser.Write(b)
 }
 
 // endWith stops a server at the end of its input, as the end of its process would.
