@@ -81,6 +81,9 @@ func (upstream) Serve(ctx context.Context, all []relay.Upstream, method string, 
 
 // request makes a request of an extension, and reports whether it was sent.
 func (p *Proxy) request(ctx context.Context, method string, params mcpjson.Raw) (_ *relay.Result, sent bool, _ error) {
+	if p.silent() {
+		return nil, false, p.unavailable()
+	}
 	l, err := p.acquire(ctx)
 	if err != nil {
 		return nil, false, err

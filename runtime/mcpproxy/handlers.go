@@ -89,6 +89,8 @@ func (p *Proxy) readUnlisted(ctx context.Context, req *mcp.Request) (*mcp.Resour
 	memo, _ := ctx.Value(relay.RunKey{}).(relay.Run).Resume()
 	if p.Server().Capabilities["resources"] == nil || memo != nil && wire.Text(memo.Get("proxy")) != p.id {
 		return nil, fs.ErrNotExist
+	} else if memo == nil && p.silent() {
+		return nil, p.unavailable()
 	}
 	return p.readResource(ctx, req)
 }

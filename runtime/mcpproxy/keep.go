@@ -16,6 +16,10 @@ const (
 	patience = time.Second
 	// checkInterval is the least time between two checks of a doubted connection.
 	checkInterval = time.Second
+	// After a burst of announced changes, one is taken up in each changeInterval. Some
+	// servers announce another whenever they are listed.
+	changeBurst    = 10
+	changeInterval = time.Second
 	// subscribeTimeout is how long an upstream has to agree to a subscription.
 	subscribeTimeout = 10 * time.Second
 )
@@ -88,12 +92,14 @@ func (p *Proxy) whileKeeping(ctx context.Context, change func()) bool {
 func (p *Proxy) watch(ctx context.Context, l *link) error {
 	ticker := time.NewTicker(p.opts.Refresh)
 	defer ticker.Stop()
-	var checked time.Time
+	var checked, due time.Time
 	for {
 		wanted, announced := allSections, false
 		select {
 		case kind := <-l.changed:
 			wanted, announced = sectionsOf[kind], true
+			due = time.Now().Add(max(time.Until(due), 0) + changeInterval)
+			_ = pause(ctx, time.Until(due)-changeBurst*changeInterval)
 		case <-ticker.C:
 			p.sweepFollows(ctx)
 		case <-l.doubted:
@@ -106,6 +112,7 @@ func (p *Proxy) watch(ctx context.Context, l *link) error {
 			l.listen(ctx)
 		}
 		fetched, err := p.fetch(ctx, l, wanted)
+		l.silent.Store(timedOut(err))
 		if timedOut(err) && ctx.Err() == nil {
 			p.warn("%w", err) // it may only be busy with a call
 			continue

@@ -22,6 +22,7 @@ type link struct {
 	retire   context.CancelFunc
 
 	listening atomic.Bool // a subscription reports the changes of lists
+	silent    atomic.Bool // the last request for its lists got no answer in time
 	changed   chan mcpclient.ChangeKind
 	doubted   chan struct{} // something has failed, so the connection may be lost
 }
@@ -141,6 +142,13 @@ func (p *Proxy) current() *link {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.link
+}
+
+// silent reports whether the upstream seems to hang. A request that may as well be
+// another upstream's must not wait for it.
+func (p *Proxy) silent() bool {
+	l := p.current()
+	return l != nil && l.silent.Load()
 }
 
 // acquire returns the link for a new call, which keeps it open until release.

@@ -46,8 +46,8 @@ type lists struct {
 
 func timedOut(err error) bool { return errors.Is(err, context.DeadlineExceeded) }
 
-// fetch gets the wanted lists. One that the upstream refuses is left out, so an error
-// means that the link does not work.
+// fetch gets the wanted lists. One that the upstream refuses, or that alone cannot be
+// read, is left out. So an error means that the link does not work.
 func (p *Proxy) fetch(ctx context.Context, l *link, wanted sections) (got lists, err error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
@@ -57,7 +57,8 @@ func (p *Proxy) fetch(ctx context.Context, l *link, wanted sections) (got lists,
 		switch {
 		case failure == nil:
 			got.sections |= section
-		case answered && refusal.Received && (!byStatus || section != toolSection):
+		case answered && refusal.Received && (!byStatus || section != toolSection),
+			section != toolSection && l.answers(ctx):
 			p.warn("listing %s: %w", what, failure)
 		default:
 			err = fmt.Errorf("listing %s: %w", what, failure)
@@ -82,6 +83,14 @@ func (p *Proxy) fetch(ctx context.Context, l *link, wanted sections) (got lists,
 		note(promptSection, "prompts", collect(&got.prompts, l.client.Prompts(ctx)))
 	}
 	return got, err
+}
+
+// answers reports whether the link still works.
+func (l *link) answers(ctx context.Context) bool {
+	for _, err := range l.client.Tools(ctx) {
+		return err == nil
+	}
+	return true
 }
 
 func collect[T any](into *[]T, list iter.Seq2[T, error]) error {
@@ -111,12 +120,18 @@ type kind[T any] struct {
 // differ: no call finds an unchanged one missing, and no change is announced in vain.
 func (k kind[T]) update(p *Proxy, old map[string]T, items []T) map[string]T {
 	now := make(map[string]T, len(items))
+	var keys []string
 	for _, item := range items {
 		key := k.key(k.name(item))
-		if _, twice := now[key]; twice {
-			continue
+		if first, twice := now[key]; !twice {
+			keys = append(keys, key)
+		} else if k.name(first) == key || k.name(item) != key {
+			continue // one that was respelled gives way to the one that has this name
 		}
 		now[key] = item
+	}
+	for _, key := range keys {
+		item := now[key]
 		was, known := old[key]
 		if known && reflect.DeepEqual(was, item) || known && k.name(was) == k.name(item) && k.edit(item) == nil {
 			continue
