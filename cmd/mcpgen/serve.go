@@ -3,7 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -74,7 +77,25 @@ func (f *serveFlags) run(ctx context.Context, args []string, std streams) error 
 	var opts mcphttp.Options
 	authorize := mcpauth.Setup(&opts)
 	mcpmain.OnExit(g.Close)
+	stopInOrderOnHangUp()
 	restoreArgs := f.builtIn.handOver()
 	mcphttp.Main(s, &opts, restoreArgs, authorize, func() error { return explain(g.Open(mcpmain.Context(), s)) })
 	return nil
+}
+
+// stopInOrderOnHangUp keeps a terminal or a host that goes away from ending the process
+// on the spot. The upstreams are in process groups of their own, and would be left running.
+func stopInOrderOnHangUp() {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if signal.Ignored(syscall.SIGHUP) {
+		return // as under nohup
+	}
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	go func() {
+		<-hangUps
+		if self, err := os.FindProcess(os.Getpid()); err == nil {
+			_ = self.Signal(syscall.SIGTERM)
+		}
+	}()
 }
