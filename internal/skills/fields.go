@@ -20,10 +20,12 @@ const reservedPrefix = "io.modelcontextprotocol/"
 // check holds the front matter of the skill in a folder of that name to the Agent
 // Skills specification. Fields that it does not define pass.
 func (f *frontMatter) check(folder string) (faults []*Fault) {
-	report := func(field, remedy, format string, args ...any) *Fault {
-		fault := &Fault{Line: cmp.Or(f.lines[field], 1), Message: fmt.Sprintf(format, args...), Remedy: remedy}
-		faults = append(faults, fault)
-		return fault
+	report := func(field, remedy, format string, args ...any) {
+		faults = append(faults, &Fault{Line: cmp.Or(f.lines[field], 1), Message: fmt.Sprintf(format, args...), Remedy: remedy})
+	}
+	warn := func(field, remedy, format string, args ...any) {
+		report(field, remedy, format, args...)
+		faults[len(faults)-1].Warning = true
 	}
 	// text returns a field's value, or "" if it is absent or faulty.
 	text := func(field string, limit int, ifMissing string) string {
@@ -60,14 +62,14 @@ func (f *frontMatter) check(folder string) (faults []*Fault) {
 
 	metadata := f.json.Get("metadata")
 	if metadata != nil && metadata.Kind() != mcpjson.Object {
-		report("metadata", `indent lines such as "author: Acme" below it`, "its metadata is not a mapping").Warning = true
+		warn("metadata", `indent lines such as "author: Acme" below it`, "its metadata is not a mapping")
 	}
 	for key, value := range metadata.Members() {
 		if strings.HasPrefix(key, reservedPrefix) {
-			report("metadata", "use a prefix of your own", "the metadata key %q is reserved for MCP's extensions", key).Warning = true
+			warn("metadata", "use a prefix of your own", "the metadata key %q is reserved for MCP's extensions", key)
 		}
 		if value.Kind() != mcpjson.String {
-			report("metadata", "quote it: hosts expect text, and would read 1.10 as 1.1", "the metadata value of %q is not text", key).Warning = true
+			warn("metadata", "quote it: hosts expect text, and would read 1.10 as 1.1", "the metadata value of %q is not text", key)
 		}
 	}
 	return faults

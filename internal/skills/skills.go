@@ -84,10 +84,8 @@ type loader struct {
 	faults []*Fault
 }
 
-func (l *loader) report(name, remedy, format string, args ...any) *Fault {
-	fault := &Fault{Path: name, Message: fmt.Sprintf(format, args...), Remedy: remedy}
-	l.faults = append(l.faults, fault)
-	return fault
+func (l *loader) report(name, remedy, format string, args ...any) {
+	l.faults = append(l.faults, &Fault{Path: name, Message: fmt.Sprintf(format, args...), Remedy: remedy})
 }
 
 func (l *loader) unreadable(err error) { l.report("", "", "cannot read the skills: %v", err) }

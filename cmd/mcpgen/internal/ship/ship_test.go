@@ -111,7 +111,7 @@ func TestOneBundleServesEveryPlatform(t *testing.T) {
 	joined := files["server/darwin/notes"].Data
 	var inside []string
 	for _, a := range must(macho.NewFatFile(bytes.NewReader(joined))).Arches {
-		if a.Offset%(1<<14) != 0 || a.FatArchHeader.Cpu != a.File.Cpu {
+		if a.Offset%(1<<14) != 0 || a.Cpu != a.File.Cpu {
 			t.Errorf("a wrong header: %+v", a.FatArchHeader)
 		}
 		inside = append(inside, string(joined[a.Offset+32:a.Offset+a.Size]))
