@@ -59,7 +59,9 @@ func (b *builder) findInputs(ctx context.Context) (*inputs, error) {
 	}
 	in := &inputs{packages: map[string][]string{}, files: map[string]bool{}}
 	in.addModuleFile(b.env.GOMOD, "go.sum")
-	in.addModuleFile(b.env.GOWORK, "go.work.sum")
+	for _, file := range b.workFiles() {
+		in.addModuleFile(file, "go.work.sum")
+	}
 	for _, p := range all {
 		if p.Standard || p.Dir == "" || contains(b.env.GOMODCACHE, p.Dir) {
 			continue
@@ -80,7 +82,27 @@ func (b *builder) findInputs(ctx context.Context) (*inputs, error) {
 			in.addSource(filepath.Join(p.Dir, name), own)
 		}
 	}
+	if len(in.generated) == 0 {
+		// The package has gone. Given none, the generator would take the current folder's.
+		in.generated = []string{b.Package}
+	}
 	return in, nil
+}
+
+// workFiles returns the go.work files that are or may come to be in force. A folder above
+// the module counts only once it has one, as it may be large and busy.
+func (b *builder) workFiles() []string {
+	files := []string{b.env.GOWORK}
+	if b.env.GOWORK == "off" {
+		return nil
+	}
+	for dir := b.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		file := filepath.Join(dir, "go.work")
+		if _, err := os.Stat(file); err == nil || dir == filepath.Dir(b.env.GOMOD) {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func (in *inputs) addModuleFile(file, sums string) {

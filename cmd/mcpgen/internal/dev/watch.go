@@ -22,10 +22,12 @@ type watcher struct {
 	changed func()
 	warn    func(error)
 	reading sync.WaitGroup
+	adding  sync.Mutex // taken before mu, and never by the reader of events
 
 	mu       sync.Mutex
 	inputs   *inputs
 	expected map[string][]byte // generated files, as we leave them; nil for one that we remove
+	moved    []string          // watched folders that have been renamed
 	broken   bool
 	warned   bool
 }
@@ -108,6 +110,9 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 		return false // indexers and backups cause these
 	}
 	name := filepath.Clean(event.Name)
+	if event.Has(fsnotify.Rename) {
+		w.noteMove(name)
+	}
 	w.mu.Lock()
 	in, broken := w.inputs, w.broken
 	expected, generated := w.expected[name]
@@ -169,7 +174,32 @@ func (w *watcher) addTree(root string, wanted func(dir string) bool, visit func(
 	}
 }
 
+// noteMove has the next add renew the watches at and under name. A watch moves with its
+// folder but goes on reporting the old name, and stands in the way of one under the new.
+func (w *watcher) noteMove(name string) {
+	moved := slices.DeleteFunc(w.events.WatchList(), func(dir string) bool { return !contains(name, dir) })
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.moved = append(w.moved, moved...)
+}
+
 func (w *watcher) add(dir string) {
+	w.adding.Lock()
+	defer w.adding.Unlock()
+	w.mu.Lock()
+	moved := w.moved
+	w.moved = nil
+	w.mu.Unlock()
+	for _, old := range moved {
+		_ = w.events.Remove(old) // it may have gone by itself
+	}
+	// Another folder may have taken an old name since.
+	for _, name := range append(moved, dir) {
+		w.addOne(name)
+	}
+}
+
+func (w *watcher) addOne(dir string) {
 	err := w.events.Add(dir)
 	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, fsnotify.ErrClosed) {
 		return

@@ -3,6 +3,8 @@ package dev
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -98,5 +100,50 @@ func TestFoldersThatComeAndGoAreFollowed(t *testing.T) {
 				t.Error("it was missed")
 			}
 		})
+	}
+}
+
+func TestAFolderIsWatchedUnderItsNewName(t *testing.T) {
+	dir, w, _ := watched(t, map[string]string{"main.go": embedding, "internal/store/store.go": "package store\n"})
+	check(t, os.Rename(filepath.Join(dir, "internal"), filepath.Join(dir, "pkg")))
+	for deadline := time.Now().Add(time.Minute); !slices.Contains(w.events.WatchList(), filepath.Join(dir, "pkg", "store")); {
+		if time.Now().After(deadline) {
+			t.Fatalf("the watched folders are %q", w.events.WatchList())
+		}
+		time.Sleep(time.Millisecond) // no event tells of a new watch
+	}
+}
+
+func TestAWorkspaceThatIsMadeLaterIsAnInput(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	check(t, err)
+	t.Setenv("GOWORK", "")
+	dir := filepath.Join(root, "demo")
+	check(t, scratch.WriteFiles(dir, map[string]string{"go.mod": "module example.com/demo\n\ngo 1.26\n", "main.go": "package main\n"}))
+	b, err := newBuilder(t.Context(), Config{Dir: dir, Package: "."})
+	check(t, err)
+	defer b.close()
+	check(t, scratch.WriteFiles(root, map[string]string{"go.work": "go 1.26\n\nuse ./demo\n"}))
+	in, err := b.findInputs(t.Context())
+	check(t, err)
+	for _, folder := range []string{root, dir} {
+		if !in.affectedBy(filepath.Join(folder, "go.work")) {
+			t.Errorf("a go.work in %s would be missed", folder)
+		}
+	}
+}
+
+func TestAPackageThatHasGoneIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("GOWORK", "off")
+	check(t, scratch.WriteFiles(dir, map[string]string{"go.mod": "module example.com/demo\n\ngo 1.26\n", "server/main.go": "package main\n"}))
+	b, err := newBuilder(t.Context(), Config{Dir: dir, Package: "./server"})
+	check(t, err)
+	defer b.close()
+	check(t, os.RemoveAll(filepath.Join(dir, "server")))
+	in, err := b.findInputs(t.Context())
+	check(t, err)
+	if _, err := b.generate(t.Context(), in.generated); err == nil || !strings.Contains(err.Error(), "server") {
+		t.Errorf("got %v", err)
 	}
 }
