@@ -9,6 +9,8 @@ import (
 type Items struct{ d *Decoder }
 
 // Array starts on an array.
+//
+//go:noinline
 func (d *Decoder) Array() Items {
 	if !d.open(Array) {
 		return Items{}

@@ -52,6 +52,8 @@ func (d *Decoder) Object(fields []Field) Fields {
 }
 
 // Name returns the name of the current field.
+//
+//go:noinline
 func (it Fields) Name() string {
 	f := it.d.top()
 	return f.fields[f.index].Name
