@@ -48,10 +48,16 @@ func sources(p page) map[string]string {
 	return files
 }
 
-var ownImport = regexp.MustCompile(`"github\.com/mcpgen/mcpgen/([^"]+)"`)
+var (
+	ownImport = regexp.MustCompile(`"github\.com/mcpgen/mcpgen/([^"]+)"`)
+	linksOtel = regexp.MustCompile(`(?m)^//mcp:server .*\botel\b`)
+)
 
-// nestedModule returns the folder of a nested module that code imports, or "".
+// nestedModule returns the folder of a nested module that code or its generated main imports, or "".
 func nestedModule(code string) string {
+	if linksOtel.MatchString(code) {
+		return "runtime/mcpotel"
+	}
 	for _, m := range ownImport.FindAllStringSubmatch(code, -1) {
 		for dir := m[1]; dir != "."; dir = path.Dir(dir) {
 			if _, err := os.Stat(path.Join(root, dir, "go.mod")); err == nil {
