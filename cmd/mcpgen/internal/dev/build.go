@@ -23,11 +23,15 @@ import (
 // maxDiagnosticBytes limits what a failed build puts in a model's context.
 const maxDiagnosticBytes = 16 << 10
 
+// tempPrefix starts the name of each run's temporary folder.
+const tempPrefix = "mcpgen-dev-"
+
 // A builder generates and compiles the package.
 type builder struct {
 	Config
 	env      goEnv
 	temp     string // holds the programs, and the work of a go command that is cancelled
+	release  func() // gives up the claim to temp
 	warnings string // those that the log has last shown
 }
 
@@ -46,11 +50,18 @@ func newBuilder(ctx context.Context, config Config) (*builder, error) {
 	if err := b.checkPackage(ctx); err != nil {
 		return nil, err
 	}
-	b.temp, err = os.MkdirTemp(b.env.GOTMPDIR, "mcpgen-dev-")
-	return b, err
+	if b.temp, err = os.MkdirTemp(b.env.GOTMPDIR, tempPrefix); err != nil {
+		return nil, err
+	}
+	b.release = claim(b.temp)
+	removeLeftovers(filepath.Dir(b.temp))
+	return b, nil
 }
 
-func (b *builder) close() { _ = os.RemoveAll(b.temp) }
+func (b *builder) close() {
+	_ = os.RemoveAll(b.temp)
+	b.release()
+}
 
 // checkPackage fails for what is a mistake in the command line, and not in the source.
 func (b *builder) checkPackage(ctx context.Context) error {
