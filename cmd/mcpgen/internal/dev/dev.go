@@ -91,12 +91,13 @@ func (r *reloader) loop(ctx context.Context) {
 		attempt := r.gate.begin(ctx)
 		began := time.Now()
 		swapped, err := r.reload(attempt)
-		if attempt.Err() != nil {
-			continue
+		if attempt.Err() != nil && !swapped {
+			continue // a swap is reported even if a save has overtaken it
 		}
 		r.report(swapped, err, time.Since(began))
-		if err != nil && r.proxy.Server().Protocol == "" {
-			offerStatusTool(r.server)
+		if err != nil && r.running == nil {
+			r.proxy.Suspend(err) // also after a start that a save cancelled, whose requests still wait
+			r.offerStatus()
 		}
 		r.watcher.setBroken(err != nil)
 		r.gate.settle(attempt, err)
@@ -116,20 +117,28 @@ func (r *reloader) reload(ctx context.Context) (swapped bool, err error) {
 	r.proxy.Hold()
 	r.running.remove()
 	r.running = nil
-	r.server.RemoveTool(statusTool) // the program may have a tool of that name
 	command := mcpclient.Command{Path: next.path, Args: r.Args, Env: r.env, Dir: r.Dir, Stderr: r.Log}
-	if err := r.proxy.Connect(ctx, start(command)); err != nil {
-		err = fmt.Errorf("the server does not start: %w", err)
-		if ctx.Err() == nil {
-			r.proxy.Suspend(err)
-		} else {
-			r.proxy.Hold() // calls in flight wait for the next build
-		}
-		next.remove()
-		return false, err
+	connect := func() error { return r.proxy.Connect(ctx, start(command)) }
+	slow := func() {
+		r.logf("%v", errStarting)
+		r.offerStatus()
 	}
+	r.server.RemoveTool(statusTool) // the program may have a tool of that name
+	if err := r.gate.duringStart(ctx, connect, slow); err != nil {
+		r.proxy.Hold() // or it would keep trying; calls in flight wait for the outcome
+		next.remove()
+		return false, fmt.Errorf("the server does not start: %w", err)
+	}
+	r.server.RemoveTool(statusTool) // a slow start has offered it again
 	r.running = next
 	return true, nil
+}
+
+// offerStatus gives clients something to call, if no build has run yet.
+func (r *reloader) offerStatus() {
+	if r.proxy.Server().Protocol == "" {
+		offerStatusTool(r.server)
+	}
 }
 
 func (r *reloader) report(swapped bool, failure error, took time.Duration) {

@@ -94,6 +94,28 @@ func (g *gate) settleLocked(failure error) {
 	}
 }
 
+// startPatience is how long requests wait for a server to start. Hosts give up on theirs
+// after 30 or 60 s, and would never hear of one that hangs.
+const startPatience = 10 * time.Second
+
+var errStarting = errors.New("the server is built and running, but has not answered yet: " +
+	"its start-up is slow or stuck, or it does not serve on standard input")
+
+// duringStart returns the result of start. If that is slow, it calls slow, and ends
+// BUILDING with errStarting in the meantime.
+func (g *gate) duringStart(build context.Context, start func() error, slow func()) error {
+	done := make(chan error, 1)
+	go func() { done <- start() }()
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(startPatience):
+		slow()
+		g.settle(build, errStarting)
+		return <-done
+	}
+}
+
 // close fails the calls that wait, and later ones.
 func (g *gate) close() {
 	g.mu.Lock()
@@ -104,10 +126,10 @@ func (g *gate) close() {
 
 // await waits until BUILDING is over, and returns why the state is BROKEN, or nil. With
 // retry it first builds again if BROKEN: the cause may be no file, but a database that
-// was down.
+// was down. A server that is still starting is left to do so.
 func (g *gate) await(ctx context.Context, retry bool) error {
 	g.mu.Lock()
-	if retry && g.settled == nil && g.failure != nil {
+	if retry && g.settled == nil && g.failure != nil && !errors.Is(g.failure, errStarting) {
 		g.changedLocked()
 	}
 	settled := g.settled

@@ -52,3 +52,23 @@ func TestABurstOfWritesMakesOneBuild(t *testing.T) {
 		}
 	})
 }
+
+func TestASlowStartIsReportedAndLeftToFinish(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, began, told := newGate(), time.Now(), false
+		build, answer := g.begin(t.Context()), make(chan error)
+		go func() {
+			g.settle(build, g.duringStart(build, func() error { return <-answer }, func() { told = true }))
+		}()
+		for range 2 {
+			if err := g.await(t.Context(), true); !errors.Is(err, errStarting) || !told || time.Since(began) != startPatience {
+				t.Errorf("got %v after %v", err, time.Since(began))
+			}
+		}
+		answer <- nil
+		synctest.Wait()
+		if err := g.await(t.Context(), true); err != nil || build.Err() != nil {
+			t.Errorf("got %v, and the start's context has %v", err, build.Err())
+		}
+	})
+}
