@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/parser"
+	"go/token"
 	"io"
 	"os"
 	"os/exec"
@@ -123,8 +125,7 @@ func (b *builder) build(ctx context.Context, w *watcher) (*program, error) {
 	if err := cmp.Or(ctx.Err(), result.Write()); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(result.Files, gen.File.Stale) {
-		// The new code may import packages that nothing did before.
+	if slices.ContainsFunc(result.Files, changesImports) {
 		var listing sync.WaitGroup
 		defer listing.Wait()
 		listing.Go(func() {
@@ -134,6 +135,18 @@ func (b *builder) build(ctx context.Context, w *watcher) (*program, error) {
 		})
 	}
 	return b.compile(ctx)
+}
+
+// changesImports reports whether writing a file may change which packages are inputs.
+func changesImports(f gen.File) bool {
+	imports := func(source []byte) (paths []string) {
+		file, _ := parser.ParseFile(token.NewFileSet(), "", string(source), parser.ImportsOnly) // a broken one has fewer
+		for _, spec := range file.Imports {
+			paths = append(paths, spec.Path.Value)
+		}
+		return paths
+	}
+	return !slices.Equal(imports(f.Old), imports(f.New))
 }
 
 // generate runs the generator without writing, and logs its warnings.
