@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -22,7 +23,8 @@ type watcher struct {
 	changed func()
 	warn    func(error)
 	reading sync.WaitGroup
-	adding  sync.Mutex // taken before mu, and never by the reader of events
+	adding  sync.Mutex  // taken before mu, and never by the reader of events
+	closing atomic.Bool // fsnotify then reports its own closed descriptor, if a folder has just moved
 
 	mu       sync.Mutex
 	inputs   *inputs
@@ -49,7 +51,7 @@ func newWatcher(changed func(), warn func(error)) (*watcher, error) {
 		for err := range events.Errors {
 			if errors.Is(err, fsnotify.ErrEventOverflow) {
 				changed() // any of the lost events may have mattered
-			} else if !errors.Is(err, fs.ErrNotExist) {
+			} else if !errors.Is(err, fs.ErrNotExist) && !w.closing.Load() {
 				warn(fmt.Errorf("watching files: %w", err))
 			}
 		}
@@ -58,6 +60,7 @@ func newWatcher(changed func(), warn func(error)) (*watcher, error) {
 }
 
 func (w *watcher) close() {
+	w.closing.Store(true)
 	_ = w.events.Close()
 	w.reading.Wait()
 }
@@ -201,7 +204,7 @@ func (w *watcher) add(dir string) {
 
 func (w *watcher) addOne(dir string) {
 	err := w.events.Add(dir)
-	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, fsnotify.ErrClosed) {
+	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || w.closing.Load() {
 		return
 	}
 	w.mu.Lock()
