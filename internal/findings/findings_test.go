@@ -25,7 +25,7 @@ func TestOnlyACertainCorrectionIsMade(t *testing.T) {
 		{tool, "//mcp:tool\n//mcp:param limt minimum=1", "//mcp:tool\n//mcp:param limit minimum=1"},
 		{tag, `json:"e,omitemtpy" jsonschema:"minimun=1"`, `json:"e,omitempty" jsonschema:"minimum=1"`},
 		{tag, `josn:"e,omitempty" mcp:"hiden"`, `json:"e,omitempty" mcp:"hidden"`},
-		{"\uFEFF" + line, "//mcp:server schemas=portabel", "//mcp:server schemas=portable"},
+		{"\uFEFF" + line, "//mcp:server schemas=potrable", "//mcp:server schemas=portable"},
 		{strings.ReplaceAll(tool, "\n", "\r\n"), "//mcp:tool raedonly", "//mcp:tool readonly"},
 
 		{tool, "//mcp:tool notreadonly", ""},
