@@ -67,10 +67,11 @@ func TestTheAdvisedCommandsAddWhatAServerLinks(t *testing.T) {
 	generate := exec.CommandContext(t.Context(), "go", "tool", "mcpgen")
 	generate.Dir, generate.Env = dir, append(os.Environ(), sh...)
 	advice, err := generate.CombinedOutput()
-	if err != nil || strings.Count(string(advice), "warning:") != 3 {
-		t.Fatalf("want a warning for each part, got %v:\n%s", err, advice)
+	// The command links auth for serve, so the tool line has brought its modules.
+	forRedis, forOtel, _ := strings.Cut(string(advice), "warning: otel needs")
+	if err != nil || strings.Count(string(advice), "warning:") != 2 || !strings.Contains(forRedis, "warning: redis needs") || forOtel == "" {
+		t.Fatalf("want warnings for redis and otel alone, got %v:\n%s", err, advice)
 	}
-	_, forOtel, _ := strings.Cut(string(advice), "otel needs")
 	for line := range strings.Lines(forOtel) {
 		if strings.HasPrefix(line, "\tgo ") {
 			sh.run(t, dir, "sh", "-c", line)
