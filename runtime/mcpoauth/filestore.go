@@ -64,10 +64,17 @@ func (s fileStore) Lock(ctx context.Context, key string) (func(), error) {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, err
 	}
+	// The file is made here, since the wait below may outlive this call.
+	path := s.path(key, ".lock")
+	if made, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = made.Close()
+	} else if !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
 	locked, failed := make(chan *lockedfile.File), make(chan error, 1)
 	// The system's wait cannot be interrupted, so a lock that comes too late is released.
 	go func() {
-		f, err := lockedfile.OpenFile(s.path(key, ".lock"), os.O_RDWR|os.O_CREATE, 0o600)
+		f, err := lockedfile.OpenFile(path, os.O_RDWR, 0)
 		if err != nil {
 			failed <- err
 			return
