@@ -98,7 +98,9 @@ func Admit(ctx context.Context, holdings List, id string, ttl time.Duration, lim
 		return created, err
 	}
 	held, _, err := holdings.Count(ctx)
-	if allowance := Allowance(limit, held-1); held > 0 && allowance > limit {
+	// The count may be old by the time of the write. Stopping at half the reserve
+	// keeps a burst to its share, whatever the order of its writes.
+	if allowance := Allowance(limit, held-1); held > 0 && allowance-limit >= held {
 		created, err = create(allowance)
 	}
 	if !created {
