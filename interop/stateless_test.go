@@ -15,7 +15,7 @@ import (
 // replica than the last, and how many it has sent.
 func alternate(t *testing.T, replicas ...*judge.Server) (string, *atomic.Int64) {
 	posts := new(atomic.Int64)
-	balancer := httptest.NewServer(&httputil.ReverseProxy{
+	balancer := httptest.NewServer(judge.Proxy(&httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			n := posts.Load()
 			if r.In.Method == http.MethodPost {
@@ -29,7 +29,7 @@ func alternate(t *testing.T, replicas ...*judge.Server) (string, *atomic.Int64) 
 			}
 			return nil
 		},
-	})
+	}))
 	t.Cleanup(balancer.Close)
 	return balancer.URL + "/mcp", posts
 }

@@ -122,22 +122,16 @@ func watch(t *testing.T, target, text string, seen *atomic.Bool) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy := httptest.NewServer(&httputil.ReverseProxy{
+	proxy := httptest.NewServer(judge.Proxy(&httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(&url.URL{Scheme: u.Scheme, Host: u.Host})
 			r.Out.Header.Set("Authorization", "Bearer "+ordersToken)
-			// net/http closes a request's body once the answer starts. If that is
-			// still being forwarded, the connection breaks in mid-answer.
-			if r.Out.Body != nil {
-				body, _ := io.ReadAll(r.Out.Body)
-				r.Out.Body = io.NopCloser(bytes.NewReader(body))
-			}
 		},
 		ModifyResponse: func(r *http.Response) error {
 			r.Body = &watchedBody{ReadCloser: r.Body, text: []byte(text), seen: seen}
 			return nil
 		},
-	})
+	}))
 	t.Cleanup(proxy.Close)
 	return proxy.URL + u.Path
 }

@@ -51,7 +51,7 @@ func startShop(t *testing.T, binary, path string) *shop {
 	s := &shop{url: host + "/mcp", issuer: strings.TrimSpace(issuer)}
 	server := judge.Serve(t, binary,
 		"--auth-issuer", s.issuer, "--auth-resource", host+path, "--auth-scopes", "orders:read")
-	front.Config.Handler = httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: server.Addr})
+	front.Config.Handler = judge.Proxy(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: server.Addr}))
 	front.Start()
 	t.Cleanup(front.Close)
 	return s
