@@ -74,9 +74,13 @@ type sourceFlags struct {
 
 func addSourceFlags(flags *pflag.FlagSet) *sourceFlags {
 	s := new(sourceFlags)
-	flags.StringSliceVar(&s.config.Tags, "tags", nil, "read the source with the build tags in `LIST`, such as a,b")
+	addTagsFlag(flags, &s.config)
 	flags.BoolVar(&s.failOnWarning, "fail-on-warning", false, "treat warnings as faults")
 	return s
+}
+
+func addTagsFlag(flags *pflag.FlagSet, config *gen.Config) {
+	flags.StringSliceVar(&config.Tags, "tags", nil, "read the source with the build tags in `LIST`, such as a,b")
 }
 
 // deferCollection spares a run most of its garbage collections, which are a

@@ -26,7 +26,7 @@ mcpgen is also a tool for go vet, which adds -json and -fix -diff.`,
 		example: "mcpgen vet ./...\nmcpgen vet --fix ./...\ngo vet -vettool=\"$(go tool -n mcpgen)\" ./...",
 		setup: func(flags *pflag.FlagSet) runFunc {
 			var v vetter
-			flags.StringSliceVar(&v.config.Tags, "tags", nil, "read the source with the build tags in `LIST`, such as a,b")
+			addTagsFlag(flags, &v.config)
 			flags.BoolVar(&v.fix, "fix", false, "apply the suggested fixes, and report what is left")
 			flags.BoolVar(&v.warnings, "warnings", true, "report warnings too, unless given as --warnings=false")
 			return v.run

@@ -4,7 +4,6 @@ package reference
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"text/template"
 
 	"github.com/mcpgen/mcpgen/gen/internal/manifest"
+	"github.com/mcpgen/mcpgen/internal/rawschema"
 	"github.com/mcpgen/mcpgen/templates"
 )
 
@@ -83,7 +83,7 @@ func render(m *manifest.Manifest, title string, level int) ([]byte, error) {
 }
 
 func newSection(f *manifest.Feature, facts []string, tables *budget) section {
-	facts = slices.Concat(facts, appFacts(f), labelled("Toolset", f.Toolset), labelled("Scopes", f.Scopes...), labelled("Former names", f.Aliases...), labelled("Metadata", compact(f.UI().Rest)))
+	facts = slices.Concat(facts, appFacts(f), labelled("Toolset", f.Toolset), labelled("Scopes", f.Scopes...), labelled("Former names", f.Aliases...), labelled("Metadata", rawschema.Compact(f.UI().Rest)))
 	summary, _, _ := strings.Cut(f.Description, "\n")
 	if i := strings.Index(summary, ". "); i >= 0 {
 		summary = summary[:i+1]
@@ -153,11 +153,5 @@ func tokens(f *manifest.Feature) int {
 	if f.UI().NoModel {
 		return 0
 	}
-	return (len(f.Name) + len(f.Description) + len(compact(f.InputSchema)) + len(compact(f.OutputSchema)) + 3) / 4
-}
-
-func compact(text []byte) string {
-	var b bytes.Buffer
-	_ = json.Compact(&b, text) // it fails only if there is none
-	return b.String()
+	return (len(f.Name) + len(f.Description) + len(rawschema.Compact(f.InputSchema)) + len(rawschema.Compact(f.OutputSchema)) + 3) / 4
 }

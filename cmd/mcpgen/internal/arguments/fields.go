@@ -2,7 +2,6 @@ package arguments
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -159,7 +158,7 @@ var constraintKeywords = []string{
 func (s shape) constraints(prefix string) (facts []string) {
 	var choices []string
 	for _, choice := range s.choices() {
-		choices = append(choices, compact(choice))
+		choices = append(choices, rawschema.Compact(choice))
 	}
 	if len(choices) > 0 {
 		facts = append(facts, "one of "+strings.Join(choices, " "))
@@ -183,7 +182,7 @@ func constraint(m rawschema.Member) string {
 	}
 	text, isText := m.Value.Text()
 	if !isText || m.Name == "default" {
-		text = compact(m.Value)
+		text = rawschema.Compact(m.Value)
 	}
 	switch {
 	case m.Name == "default":
@@ -193,10 +192,4 @@ func constraint(m rawschema.Member) string {
 		return ""
 	}
 	return m.Name + " " + text
-}
-
-func compact(value mcpjson.Raw) string {
-	var b bytes.Buffer
-	_ = json.Compact(&b, value) // it came from a parsed message
-	return b.String()
 }

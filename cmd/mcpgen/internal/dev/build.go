@@ -113,10 +113,10 @@ func (p *program) remove() {
 // diagnostics. w is told of each input before that is read.
 func (b *builder) build(ctx context.Context, w *watcher) (*program, error) {
 	in, err := b.findInputs(ctx)
-	w.watch(in)
 	if err != nil {
-		return nil, err
+		return nil, err // the last inputs stay watched
 	}
+	w.watch(in)
 	result, err := b.generate(ctx, in.generated)
 	if err != nil {
 		return nil, err

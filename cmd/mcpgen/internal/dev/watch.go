@@ -65,11 +65,8 @@ func (w *watcher) close() {
 	w.reading.Wait()
 }
 
-// watch replaces the inputs. With nil it keeps them.
+// watch replaces the inputs.
 func (w *watcher) watch(in *inputs) {
-	if in == nil {
-		return
-	}
 	w.mu.Lock()
 	old := w.inputs
 	w.inputs = in

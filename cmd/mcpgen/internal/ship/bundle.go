@@ -165,7 +165,7 @@ func (f field) bundleOption() bundleOption {
 	}
 	title := strings.NewReplacer("-", " ", "_", " ").Replace(f.Name)
 	title = strings.ToUpper(string([]rune(title)[:1])) + string([]rune(title)[1:])
-	o := bundleOption{Type: f.kind, Title: title, Required: f.Required && f.fallback == "", Sensitive: f.Secret}
+	o := bundleOption{Type: f.kind, Title: title, Required: f.needed(), Sensitive: f.Secret}
 	switch {
 	case o.Required:
 	case f.kind == "boolean":

@@ -71,17 +71,17 @@ func (p *Plan) serverJSON() ([]byte, error) {
 	}
 	var variables []registryVariable
 	for _, f := range r.fields() {
-		variables = append(variables, registryVariable{f.Variable, f.description, f.kind, f.Required && f.fallback == "", f.Secret, f.fallback, f.choices})
+		variables = append(variables, registryVariable{f.Variable, f.description, f.kind, f.needed(), f.Secret, f.fallback, f.choices})
 	}
 	stdio := registryTransport{Type: "stdio"}
 	if r.Has("npm") {
 		s.Packages = append(s.Packages, registryPackage{Type: "npm", Identifier: r.NPMName, Version: r.Version, Transport: stdio, Variables: variables})
 	}
-	if r.Has("mcpb") && r.DownloadURL != "" { // a bundle asks for its own settings
+	if r.listsBundle() { // a bundle asks for its own settings
 		address := strings.TrimSuffix(r.DownloadURL, "/") + "/" + r.BundlePath()
 		s.Packages = append(s.Packages, registryPackage{Type: "mcpb", Identifier: address, Version: r.Version, SHA256: checksum(p.made[r.BundlePath()]), Transport: stdio})
 	}
-	if r.Has("container") && r.Image != "" { // the registry refuses a version beside the tag
+	if r.listsImage() { // the registry refuses a version beside the tag
 		s.Packages = append(s.Packages, registryPackage{Type: "oci", Identifier: r.Image + ":" + r.Version, Transport: stdio, Variables: variables})
 	}
 	for _, remote := range r.Remotes {
@@ -90,9 +90,12 @@ func (p *Plan) serverJSON() ([]byte, error) {
 	return jsonOf(s)
 }
 
+func (r *Release) listsBundle() bool { return r.Has("mcpb") && r.DownloadURL != "" }
+func (r *Release) listsImage() bool  { return r.Has("container") && r.Image != "" }
+
 // ListsNothing reports whether server.json would give no way to use the server.
 func (r *Release) ListsNothing() bool {
-	return !r.Has("npm") && (!r.Has("mcpb") || r.DownloadURL == "") && (!r.Has("container") || r.Image == "") && r.Remotes == nil
+	return !r.Has("npm") && !r.listsBundle() && !r.listsImage() && r.Remotes == nil
 }
 
 // RegistryNotes say what server.json leaves out, and how to put it in.

@@ -1,8 +1,6 @@
 package ship
 
 import (
-	"bytes"
-	"encoding/json"
 	"strings"
 
 	"github.com/mcpgen/mcpgen/cmd/mcpgen/internal/install"
@@ -43,6 +41,9 @@ func (r *Release) fields() (fields []field) {
 	return fields
 }
 
+// needed reports whether the user must give a value.
+func (f field) needed() bool { return f.Required && f.fallback == "" }
+
 func (f *field) explain(sentence string) {
 	f.description = strings.TrimSpace(f.description + " " + sentence)
 }
@@ -52,7 +53,5 @@ func textOf(value mcpjson.Raw) string {
 	if text, ok := value.Text(); ok {
 		return text
 	}
-	var b bytes.Buffer
-	_ = json.Compact(&b, value) // or there is no value
-	return b.String()
+	return rawschema.Compact(value)
 }
