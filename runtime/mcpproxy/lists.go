@@ -99,12 +99,18 @@ func collect[T any](into *[]T, list iter.Seq2[T, error]) error {
 	return err
 }
 
-// offered is what the child server was last given, by the name that it has there.
+// offered is what the child server was last given.
 type offered struct {
-	tools     map[string]mcp.Tool
-	resources map[string]mcp.Resource
-	prompts   map[string]mcp.Prompt
-	shadowed  []string
+	tools     features[mcp.Tool]
+	resources features[mcp.Resource]
+	prompts   features[mcp.Prompt]
+	leftOut   []string // as last warned of
+}
+
+// features is one of an upstream's lists, as the child server has it.
+type features[T any] struct {
+	byKey     map[string]T // by the name that each has there
+	displaced []string     // upstream names that would be spelled as another is
 }
 
 // A kind says how the child server is given one kind of feature.
@@ -118,9 +124,9 @@ type kind[T any] struct {
 
 // update brings the child from the old features to the new, and touches only those that
 // differ: no call finds an unchanged one missing, and no change is announced in vain.
-func (k kind[T]) update(p *Proxy, old map[string]T, items []T) map[string]T {
+func (k kind[T]) update(p *Proxy, old features[T], items []T) features[T] {
 	now := make(map[string]T, len(items))
-	var keys []string
+	var keys, displaced []string
 	for _, item := range items {
 		key := k.key(k.name(item))
 		if first, twice := now[key]; !twice {
@@ -130,9 +136,14 @@ func (k kind[T]) update(p *Proxy, old map[string]T, items []T) map[string]T {
 		}
 		now[key] = item
 	}
+	for _, item := range items {
+		if name := k.name(item); k.name(now[k.key(name)]) != name {
+			displaced = append(displaced, name)
+		}
+	}
 	for _, key := range keys {
 		item := now[key]
-		was, known := old[key]
+		was, known := old.byKey[key]
 		if known && reflect.DeepEqual(was, item) || known && k.name(was) == k.name(item) && k.edit(item) == nil {
 			continue
 		}
@@ -141,12 +152,12 @@ func (k kind[T]) update(p *Proxy, old map[string]T, items []T) map[string]T {
 			p.warn("%w", err)
 		}
 	}
-	for key := range old {
+	for key := range old.byKey {
 		if _, kept := now[key]; !kept {
 			k.remove(key)
 		}
 	}
-	return now
+	return features[T]{now, displaced}
 }
 
 // offer puts fetched lists on offer. The caller holds p.editing.
@@ -177,9 +188,10 @@ func (p *Proxy) offer(got lists) {
 			},
 		}.update(p, o.prompts, got.prompts)
 	}
-	if shadowed := p.host.Shadowed(); !slices.Equal(shadowed, o.shadowed) {
-		if o.shadowed = shadowed; len(shadowed) > 0 {
-			p.warn("these are not offered, as their names are taken or too long: %s", wire.Cut(fmt.Sprintf("%q", shadowed), 1000))
+	leftOut := slices.Concat(p.host.Shadowed(), o.tools.displaced, o.resources.displaced, o.prompts.displaced)
+	if !slices.Equal(leftOut, o.leftOut) {
+		if o.leftOut = leftOut; len(leftOut) > 0 {
+			p.warn("these are not offered, as their names are taken or too long: %s", wire.Cut(fmt.Sprintf("%q", leftOut), 1000))
 		}
 	}
 }

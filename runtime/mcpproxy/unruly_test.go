@@ -69,6 +69,21 @@ func TestRespelledNameGivesWayToTheToolThatHasIt(t *testing.T) {
 	})
 }
 
+func TestFeatureThatGivesWayIsWarnedOfOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, g := newRemote(modern), newGateway()
+		r.tool("work", says(""))
+		check(t, g.proxy(t, "", mcpproxy.Options{}).Connect(t.Context(), r.answering(func(_ context.Context, req *mcpclient.Request) string {
+			return map[string]string{
+				"tools/list":   `{"tools":[{"name":"a b"},{"name":"a_b"},{"name":"a/b"},{"name":"c d"}]}`,
+				"prompts/list": `{"prompts":[{"name":"e f"},{"name":"e/f"}]}`,
+			}[req.Method]
+		})))
+		time.Sleep(3 * time.Minute) // the lists are fetched again meanwhile
+		same(t, g.warnings.String(), `the upstream server: these are not offered, as their names are taken or too long: ["a b" "a/b" "e/f"]`)
+	})
+}
+
 func TestHungUpstreamDoesNotHoldUpAnothersUnlistedResource(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hung, sound, g := newRemote(modern), newRemote(modern), newGateway()
