@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/mcpgen/mcpgen/internal/testport"
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
@@ -24,21 +24,18 @@ func startNode(t *testing.T, opts *mcpclient.Options, script string, args ...str
 // serveEverything runs server-everything over HTTP, and returns its origin.
 func serveEverything(t *testing.T, transport string) string {
 	// It does not say which port it got, so it cannot be given port 0.
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	port := l.Addr().(*net.TCPAddr).Port
-	check(t, l.Close())
+	port := testport.Reserve(t)
 
 	cmd := judge.Node(t, judge.Script(t, judge.Everything), transport)
-	cmd.Env = append(cmd.Env, fmt.Sprint("PORT=", port))
+	cmd.Env = append(cmd.Env, "PORT="+port)
 	stderr, err := cmd.StderrPipe()
 	check(t, err)
 	check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
 	for lines := bufio.NewScanner(stderr); lines.Scan(); {
-		if strings.HasSuffix(lines.Text(), fmt.Sprint("on port ", port)) {
+		if strings.HasSuffix(lines.Text(), "on port "+port) {
 			go func() { _, _ = io.Copy(io.Discard, stderr) }()
-			return fmt.Sprint("http://127.0.0.1:", port)
+			return "http://127.0.0.1:" + port
 		}
 		t.Log(lines.Text())
 	}

@@ -4,35 +4,17 @@ import (
 	"bytes"
 	"io"
 	"net"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/testport"
 	"github.com/mcpgen/mcpgen/interop/internal/judge"
 )
-
-var portsTaken atomic.Int32
-
-// freePort returns a port below those that the system gives to outgoing
-// connections, so that it stays free while its daemon is down.
-func freePort(t *testing.T) string {
-	t.Helper()
-	for range 1000 {
-		port := strconv.Itoa(12000 + (os.Getpid()*200+int(portsTaken.Add(1)))%20000)
-		if l, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
-			check(t, l.Close())
-			return port
-		}
-	}
-	t.Fatal("there is no free port")
-	return ""
-}
 
 // A daemon is a program that listens on loopback and works in a scratch folder.
 type daemon struct {
@@ -54,7 +36,7 @@ func newDaemon(t *testing.T, name string) *daemon {
 	if err != nil {
 		judge.Missing(t, "%s is not installed", name)
 	}
-	port := freePort(t)
+	port := testport.Reserve(t)
 	d := &daemon{addr: "127.0.0.1:" + port, port: port, dir: t.TempDir(), program: program}
 	t.Cleanup(func() {
 		if d.kill(); t.Failed() {

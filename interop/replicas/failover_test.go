@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mcpgen/mcpgen/internal/testport"
 )
 
 // failureMillis is how long a Redis must be silent to be taken for dead. It is
@@ -59,7 +61,7 @@ func clusterFailover(t *testing.T, worker string) {
 	var nodes []*daemon
 	var addrs []string
 	for range 5 {
-		bus := freePort(t)
+		bus := testport.Reserve(t)
 		d := newRedis(t, "--cluster-enabled", "yes", "--cluster-port", bus, "--cluster-node-timeout", failureMillis,
 			"--cluster-replica-validity-factor", "0", "--cluster-allow-replica-migration", "no").start(t)
 		for _, other := range nodes {

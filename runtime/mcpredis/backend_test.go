@@ -12,6 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/mcpgen/mcpgen/internal/testport"
 	"github.com/mcpgen/mcpgen/runtime/mcpredis"
 )
 
@@ -105,9 +106,8 @@ func TestPasswordsWorkAndStayOutOfErrors(t *testing.T) {
 }
 
 func TestOperationsFailWhenRedisIsAbsentOrSilent(t *testing.T) {
-	absent, silent := listen(t), listen(t)
-	absent.Close()
-	for addr, cause := range map[string]string{absent.Addr().String(): "refused", silent.Addr().String(): ""} {
+	absent, silent := "127.0.0.1:"+testport.Reserve(t), listen(t)
+	for addr, cause := range map[string]string{absent: "refused", silent.Addr().String(): ""} {
 		b := open(t, "redis://:s3cret@"+addr, &mcpredis.Options{Timeout: 200 * time.Millisecond})
 		b.Subscribe(t.Context(), "news", func([]byte) { t.Error("something was delivered") })
 		for _, err := range failures(t, b) {

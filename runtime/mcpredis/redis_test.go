@@ -13,6 +13,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/mcpgen/mcpgen/internal/testport"
 	"github.com/mcpgen/mcpgen/runtime/mcpredis"
 )
 
@@ -38,13 +39,6 @@ func listen(t *testing.T) net.Listener {
 	return l
 }
 
-func freePort(t *testing.T) string {
-	t.Helper()
-	l := listen(t)
-	defer l.Close()
-	return strings.TrimPrefix(l.Addr().String(), "127.0.0.1:")
-}
-
 // startRedis runs a redis-server until the test ends, and returns its address.
 func startRedis(t *testing.T, config ...string) string {
 	t.Helper()
@@ -60,7 +54,7 @@ func startProgram(t *testing.T, name string, config ...string) string {
 		}
 		t.Skip(name + " is not installed")
 	}
-	port := freePort(t)
+	port := testport.Reserve(t)
 	cmd := exec.Command(program, "redis.conf")
 	cmd.Dir = t.TempDir()
 	config = append(config, "bind 127.0.0.1", "port "+port, `save ""`)

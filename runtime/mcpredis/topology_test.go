@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/testport"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpredis"
 )
@@ -46,7 +47,7 @@ func withTLS(t *testing.T) (addr, config string) {
 	if runtime.GOOS != "linux" {
 		t.Skip("SSL_CERT_FILE is not read on " + runtime.GOOS)
 	}
-	file, port := filepath.Join(t.TempDir(), "redis.pem"), freePort(t)
+	file, port := filepath.Join(t.TempDir(), "redis.pem"), testport.Reserve(t)
 	must(t, os.WriteFile(file, certificate(), 0o600))
 	t.Setenv("SSL_CERT_FILE", file)
 	return "127.0.0.1:" + port, strings.Join([]string{
@@ -90,7 +91,7 @@ func TestSentinelKeepsTheContract(t *testing.T) {
 	master := startRedis(t, "requirepass s3cret")
 	sentinel := startProgram(t, "redis-sentinel", "requirepass other",
 		"sentinel monitor main "+strings.Replace(master, ":", " ", 1)+" 1", "sentinel auth-pass main s3cret")
-	keepsTheContract(t, "redis+sentinel://:s3cret@127.0.0.1:"+freePort(t)+","+sentinel+"/main/2?sentinel_password=other")
+	keepsTheContract(t, "redis+sentinel://:s3cret@127.0.0.1:"+testport.Reserve(t)+","+sentinel+"/main/2?sentinel_password=other")
 }
 
 func TestSentinelWorksOverTLS(t *testing.T) {
@@ -125,7 +126,7 @@ func TestSubscriptionLeavesAFormerMasterThatStillAnswers(t *testing.T) {
 func startCluster(t *testing.T, configs ...string) (addrs []string) {
 	ctx, n := t.Context(), len(configs)
 	for i, config := range configs {
-		bus := freePort(t)
+		bus := testport.Reserve(t)
 		addr := startRedis(t, "cluster-enabled yes", "cluster-port "+bus, config)
 		must(t, admin(t, addr).Do(ctx, "CLUSTER", "ADDSLOTSRANGE", i*16384/n, (i+1)*16384/n-1).Err())
 		for _, other := range addrs {
@@ -144,7 +145,7 @@ func TestClusterKeepsTheContract(t *testing.T) {
 	t.Parallel()
 	const user = "user notes on >s3cret ~* &* +@all -@dangerous"
 	addrs := startCluster(t, user, user, user)
-	keepsTheContract(t, "redis+cluster://notes:s3cret@127.0.0.1:"+freePort(t)+","+addrs[1])
+	keepsTheContract(t, "redis+cluster://notes:s3cret@127.0.0.1:"+testport.Reserve(t)+","+addrs[1])
 }
 
 func TestClusterWorksOverTLS(t *testing.T) {
