@@ -46,6 +46,7 @@ func TestCallsBeyondTheLimitGet503ButCancellationsAndAnswersPass(t *testing.T) {
 			is(http.StatusBadRequest, "tasks")
 		b.post(`{"jsonrpc":"2.0","id":`+string(question.Get("id"))+`,"result":{"action":"accept"}}`, session).is(http.StatusAccepted)
 		asking.next("confirmed")
+		asking.ends() // it counts until then
 		b.post(cancelTwo, session).is(http.StatusAccepted)
 		cancelled.ends()
 		b.post(pingBody, session).is(http.StatusOK)
