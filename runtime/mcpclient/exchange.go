@@ -152,7 +152,12 @@ func (c *Client) sendAside(ctx context.Context, m *outgoing) (sent <-chan struct
 	go func() {
 		defer close(ended)
 		defer abort()
-		defer context.AfterFunc(c.lifetime, abort)()
+		// On HTTP+SSE the answer can overtake the POST's empty response, so drain ends that
+		// POST. Cancelled just as its response comes, it would make net/http close a
+		// connection that another request has already taken from the pool.
+		if _, acknowledgesOnly := c.transport.(*httpSSE); !acknowledgesOnly {
+			defer context.AfterFunc(c.lifetime, abort)()
+		}
 		if err := c.transport.send(ctx, m); err != nil && ctx.Err() == nil {
 			c.finish(m.exchange.id, nil, err)
 		}

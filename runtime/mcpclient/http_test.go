@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 )
@@ -204,4 +206,27 @@ func TestARefusedTokenIsExplainedOnce(t *testing.T) {
 	})
 	_, err := mcpclient.Dial(t.Context(), url, nil)
 	equal(t, fmt.Sprint(err), `HTTP 401 Unauthorized; WWW-Authenticate: Bearer error_description="expired"`)
+}
+
+func TestCloseGivesAnAnsweredPostOnHTTPAndSSEAMomentToEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stream, toClient := io.Pipe()
+		server := handshake(func(m message) string { return m.result(okResult) })
+		cancelled := make(chan time.Time, 1)
+		c := memorySite(func(_ http.ResponseWriter, r *http.Request, m message) io.ReadCloser {
+			if r.Method == http.MethodGet {
+				go fmt.Fprint(toClient, "event: endpoint\ndata: /m\n\n")
+				return stream
+			}
+			if fmt.Fprintf(toClient, "data: %s\n\n", server(m)); m.method() == "tools/call" {
+				<-r.Context().Done()
+				cancelled <- time.Now()
+			}
+			return nil
+		}).dial(t, mcpclient.Options{SSE: true})
+		equal(t, callText(t, c, "t", nil), "ok")
+		answered := time.Now()
+		check(t, c.Close())
+		equal(t, (<-cancelled).Sub(answered), 100*time.Millisecond)
+	})
 }
