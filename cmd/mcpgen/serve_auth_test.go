@@ -2,13 +2,9 @@ package main
 
 import (
 	"crypto/ed25519"
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -16,27 +12,9 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
+	"github.com/mcpgen/mcpgen/internal/testcert"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 )
-
-// writeCertificate saves one for loopback, and returns a client that trusts it.
-func writeCertificate(t *testing.T) (certFile, keyFile string, client *http.Client) {
-	t.Helper()
-	site := httptest.NewTLSServer(nil)
-	t.Cleanup(site.Close)
-	key, err := x509.MarshalPKCS8PrivateKey(site.TLS.Certificates[0].PrivateKey)
-	if err != nil {
-		t.Fatal(err)
-	}
-	write := func(kind string, der []byte) string {
-		path := filepath.Join(t.TempDir(), "file.pem")
-		if err := os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return path
-	}
-	return write("CERTIFICATE", site.Certificate().Raw), write("PRIVATE KEY", key), site.Client()
-}
 
 func TestServeOverTLSAcceptsOnlyItsIssuersTokensForItself(t *testing.T) {
 	public, private, err := ed25519.GenerateKey(nil)
@@ -49,7 +27,7 @@ func TestServeOverTLSAcceptsOnlyItsIssuersTokensForItself(t *testing.T) {
 	provider.SetIssuer(issuer.URL)
 
 	const resource = "https://gateway.example/mcp"
-	certFile, keyFile, client := writeCertificate(t)
+	certFile, keyFile, client := testcert.Write(t)
 	gateway := startGateway(t, nil, "--tls-cert", certFile, "--tls-key", keyFile, "--auth-issuer", issuer.URL, "--auth-resource", resource, "--", "environ")
 	defer client.CloseIdleConnections()
 	if !strings.HasPrefix(gateway, "https://") {

@@ -2,20 +2,16 @@ package mcphttp_test
 
 import (
 	"context"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/mcpgen/mcpgen/internal/testcert"
 	"github.com/mcpgen/mcpgen/runtime/mcp"
 	"github.com/mcpgen/mcpgen/runtime/mcpclient"
 	"github.com/mcpgen/mcpgen/runtime/mcphttp"
@@ -83,24 +79,10 @@ func TestWrongOptionsOfServeAreErrors(t *testing.T) {
 }
 
 func TestServesHTTPS(t *testing.T) {
-	// This server lends its certificate, and a client that trusts it.
-	lender := httptest.NewUnstartedServer(nil)
-	lender.EnableHTTP2 = true
-	lender.StartTLS()
-	defer lender.Close()
-	certificate := lender.TLS.Certificates[0]
-	key, err := x509.MarshalPKCS8PrivateKey(certificate.PrivateKey)
-	if err != nil {
-		t.Fatal(err)
-	}
-	opts := &mcphttp.Options{TLSCertFile: filepath.Join(t.TempDir(), "cert.pem"), TLSKeyFile: filepath.Join(t.TempDir(), "key.pem")}
-	for path, block := range map[string]*pem.Block{opts.TLSCertFile: {Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}, opts.TLSKeyFile: {Type: "PRIVATE KEY", Bytes: key}} {
-		if err := os.WriteFile(path, pem.EncodeToMemory(block), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	certFile, keyFile, client := testcert.Write(t)
+	opts := &mcphttp.Options{TLSCertFile: certFile, TLSKeyFile: keyFile}
 	s, _, _ := newServer(mcp.Options{})
-	c, err := mcpclient.Dial(t.Context(), "https://"+serveOnLoopback(t, s, opts)+"/mcp", &mcpclient.Options{HTTPClient: lender.Client()})
+	c, err := mcpclient.Dial(t.Context(), "https://"+serveOnLoopback(t, s, opts)+"/mcp", &mcpclient.Options{HTTPClient: client})
 	if err != nil {
 		t.Fatal(err)
 	}
